@@ -1,0 +1,101 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/dir.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/proc.h"
+#include "support.h"
+
+TestSuite(files, .init = scratch_make, .fini = scratch_remove);
+
+Test(files, untrusted_read_refuses_links_fifos_and_size)
+{
+    AUTO_BUF struct buf text = {0};
+    AUTO_ERROR struct error err = {0};
+    const char *real = scratch_file("dir/real", "12345");
+    cr_assert_eq(symlink(real, scratch("link")), 0);
+    cr_assert_eq(symlink(scratch("dir"), scratch("via")), 0);
+    cr_assert_eq(mkfifo(scratch("fifo"), 0600), 0);
+
+    cr_assert_eq(file_read_untrusted(scratch("link"), 99, &text, &err), -1);
+    cr_assert_eq(file_read_untrusted(scratch("via/real"), 99, &text, &err), -1);
+    cr_assert_eq(file_read_untrusted(scratch("fifo"), 99, &text, &err), -1);
+    assert_contains(err.message, "not a regular file");
+    cr_assert_eq(file_read_untrusted(real, 4, &text, &err), -1);
+    cr_assert_eq(err.code, EFBIG);
+    cr_assert_eq(file_read_untrusted(real, 5, &text, &err), 0);
+    cr_assert_str_eq(text.data, "12345");
+}
+
+Test(files, write_replaces_a_link_and_never_follows_one)
+{
+    const char *victim = scratch_file("dir/victim", "mine");
+    cr_assert_eq(symlink(victim, scratch("link")), 0);
+    cr_assert_eq(symlink(scratch("dir"), scratch("via")), 0);
+    cr_assert_eq(file_write_text(scratch("link"), "new", NULL), 0);
+    cr_assert_eq(file_write_text(scratch("via/victim"), "new", NULL), -1);
+    cr_assert_eq(dir_make(scratch("via/sub"), 0700, NULL), -1);
+    cr_assert_eq(dir_remove(scratch("via/victim"), NULL), -1);
+    cr_assert_str_eq(contents(victim), "mine");
+}
+
+Test(files, remove_takes_deep_and_read_only_trees_but_no_link_target)
+{
+    const char *victim = scratch_file("outside/victim", "mine");
+    int at = open(scratch_dir("tree"), O_RDONLY);
+    for (int depth = 0; depth < 3000; depth++) {
+        cr_assert_eq(mkdirat(at, "d", 0700), 0);
+        cr_assert_eq(symlinkat(scratch("outside"), at, "link"), 0);
+        int next = openat(at, "d", O_RDONLY);
+        fchmod(at, 0500);
+        close(at);
+        at = next;
+    }
+    close(at);
+    cr_assert_eq(dir_remove(scratch("tree"), NULL), 0);
+    cr_assert_not(path_exists(scratch("tree")));
+    cr_assert_str_eq(contents(victim), "mine");
+}
+
+Test(files, copy_keeps_files_and_links)
+{
+    scratch_file("from/a/b", "text");
+    cr_assert_eq(symlink("a/b", scratch("from/link")), 0);
+    cr_assert_eq(dir_copy(scratch("from"), scratch("to"), NULL), 0);
+    cr_assert_not(path_is_file(scratch("to/link")));
+    cr_assert_str_eq(contents(scratch("to/link")), "text");
+}
+
+Test(files, resolve_follows_links_even_to_what_is_missing)
+{
+    scratch_dir("a/b");
+    cr_assert_eq(symlink("a/b", scratch("link")), 0);
+    cr_assert_eq(symlink("gone", scratch("dangling")), 0);
+    cr_assert_str_eq(kept(path_resolve(scratch("link/../x/./y"))), scratch("a/x/y"));
+    cr_assert_str_eq(kept(path_resolve(scratch("dangling"))), scratch("gone"));
+    cr_assert(path_within("/a/b", "/a"));
+    cr_assert_not(path_within("/ab", "/a"));
+}
+
+Test(files, a_child_gets_its_input_and_a_deadline)
+{
+    AUTO_BUF struct buf input = {0};
+    AUTO_BUF struct buf out = {0};
+    while (input.len < 1 << 20)
+        buf_adds(&input, "0123456789");
+    cr_assert_eq(proc_check(&(struct proc_spec){.argv = STR_LIST("cat")}, &input, 0, &out, NULL),
+                 0);
+    cr_assert_str_eq(out.data, input.data);
+
+    AUTO_RESULT struct proc_result result = {0};
+    struct proc_spec sleeper = {.argv = STR_LIST("sleep", "60")};
+    cr_assert_eq(proc_run(&sleeper, NULL, 50, &result, NULL), 0);
+    cr_assert(result.timed_out);
+
+    AUTO_ERROR struct error err = {0};
+    cr_assert_eq(proc_spawn(&(struct proc_spec){.argv = STR_LIST(scratch("none"))}, &err), -1);
+    cr_assert_eq(err.code, ENOENT);
+}

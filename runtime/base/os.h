@@ -1,0 +1,40 @@
+/* What differs between Linux and macOS, and the clocks. Failures return -1 with errno set. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/mem.h"
+
+enum os_kind {
+    OS_LINUX,
+    OS_MACOS,
+};
+
+enum os_kind os_kind(void);
+
+/* The real path of the running executable, or NULL. */
+char *os_executable(void);
+
+/* open(2), close-on-exec, that fails on a symbolic link in any component. */
+int os_open_real(const char *path, int flags, mode_t mode);
+
+/* Copies a regular file to a new one, as a clone or reflink where the filesystem offers it. */
+int os_copy_file(const char *from, const char *to);
+
+/* For a child about to exec: closes every descriptor above 2 at the exec. */
+void os_seal_descriptors(void);
+
+/* Asks for `signal` when `parent` dies. Does nothing on macOS, which has no such call. */
+void os_die_with(pid_t parent, int signal);
+
+/* `bytes` random bytes, at most 32, in hex. */
+char *os_random_hex(size_t bytes);
+
+/* Milliseconds on a clock that never steps back. */
+long long os_now_ms(void);
+void os_sleep_ms(long long ms);
+/* The present in UTC, as strftime formats it. */
+char *os_timestamp(const char *format);
+#define OS_RFC3339 "%Y-%m-%dT%H:%M:%SZ"
+
+int os_cores(void);

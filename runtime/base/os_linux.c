@@ -1,0 +1,86 @@
+#include "base/os.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/fs.h>
+#include <linux/openat2.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/str.h"
+
+enum os_kind os_kind(void)
+{
+    return OS_LINUX;
+}
+
+char *os_executable(void)
+{
+    return realpath("/proc/self/exe", NULL);
+}
+
+/* For kernels before 5.6, and containers that filter openat2. */
+static int open_by_steps(const char *path, int flags, mode_t mode)
+{
+    AUTO_STRV struct strv names = {0};
+    strv_split(&names, path, "/");
+    AUTO_CLOSE int folder = open(path[0] == '/' ? "/" : ".", O_PATH | O_CLOEXEC);
+    for (size_t i = 0; folder >= 0 && i + 1 < names.len; i++) {
+        int next = openat(folder, names.items[i], O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+        fd_close(&folder);
+        folder = next;
+    }
+    const char *last = names.len ? names.items[names.len - 1] : ".";
+    return folder < 0 ? -1 : openat(folder, last, flags | O_NOFOLLOW | O_CLOEXEC, mode);
+}
+
+int os_open_real(const char *path, int flags, mode_t mode)
+{
+    struct open_how how = {.flags = (unsigned)(flags | O_CLOEXEC),
+                           .mode = flags & O_CREAT ? mode : 0,
+                           .resolve = RESOLVE_NO_SYMLINKS};
+    int fd = (int)syscall(SYS_openat2, AT_FDCWD, path, &how, sizeof how);
+    return fd < 0 && (errno == ENOSYS || errno == EPERM) ? open_by_steps(path, flags, mode) : fd;
+}
+
+int os_copy_file(const char *from, const char *to)
+{
+    struct stat info;
+    AUTO_CLOSE int source = os_open_real(from, O_RDONLY | O_NONBLOCK, 0);
+    if (source < 0 || fstat(source, &info) < 0)
+        return -1;
+    AUTO_CLOSE int target = os_open_real(to, O_WRONLY | O_CREAT | O_EXCL, info.st_mode & 0777);
+    if (target < 0)
+        return -1;
+    if (ioctl(target, FICLONE, source) == 0)
+        return 0;
+    ssize_t sent;
+    do
+        sent = sendfile(target, source, NULL, 1 << 30);
+    while (sent > 0 || (sent < 0 && errno == EINTR));
+    return (int)sent;
+}
+
+void os_seal_descriptors(void)
+{
+    enum {
+        MARK_CLOEXEC = 1 << 2
+    };
+    if (syscall(SYS_close_range, 3, ~0U, MARK_CLOEXEC) == 0)
+        return;
+    for (int fd = 3, limit = getdtablesize(); fd < limit; fd++)
+        fcntl(fd, F_SETFD, FD_CLOEXEC);
+}
+
+void os_die_with(pid_t parent, int signal)
+{
+    prctl(PR_SET_PDEATHSIG, signal);
+    if (getppid() != parent)
+        raise(signal);
+}

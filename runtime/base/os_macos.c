@@ -1,0 +1,45 @@
+#include "base/os.h"
+
+#include <copyfile.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <mach-o/dyld.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum os_kind os_kind(void)
+{
+    return OS_MACOS;
+}
+
+char *os_executable(void)
+{
+    char path[PATH_MAX];
+    uint32_t size = sizeof path;
+    return _NSGetExecutablePath(path, &size) == 0 ? realpath(path, NULL) : NULL;
+}
+
+int os_open_real(const char *path, int flags, mode_t mode)
+{
+    /* The kernel refuses the two no-follow flags together. */
+    return open(path, (flags & ~O_NOFOLLOW) | O_NOFOLLOW_ANY | O_CLOEXEC, mode);
+}
+
+int os_copy_file(const char *from, const char *to)
+{
+    /* COPYFILE_CLONE tries clonefile(2), then copies; it follows no link and replaces nothing. */
+    return copyfile(from, to, NULL, COPYFILE_CLONE) < 0 ? -1 : 0;
+}
+
+void os_seal_descriptors(void)
+{
+    for (int fd = 3, limit = getdtablesize(); fd < limit; fd++)
+        fcntl(fd, F_SETFD, FD_CLOEXEC);
+}
+
+void os_die_with(pid_t parent, int signal)
+{
+    (void)parent;
+    (void)signal;
+}

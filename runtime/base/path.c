@@ -1,0 +1,120 @@
+#include "base/path.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/str.h"
+
+enum {
+    LINKS_MAX = 40
+};
+
+char *path_join(const char *dir, const char *name)
+{
+    if (name[0] == '/')
+        return str_dup(name);
+    return str_format("%s%s%s", dir, str_ends(dir, "/") ? "" : "/", name);
+}
+
+char *path_parent(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return str_dup(".");
+    return str_ndup(path, slash == path ? 1 : (size_t)(slash - path));
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool path_within(const char *path, const char *root)
+{
+    const char *rest = root ? str_after(path, root) : NULL;
+    return rest && (*rest == '\0' || *rest == '/' || str_eq(root, "/"));
+}
+
+/* Walks `path` on from the folder in *at, following at most *links more symbolic links. */
+static void walk(char **at, const char *path, int *links)
+{
+    AUTO_STRV struct strv names = {0};
+    strv_split(&names, path, "/");
+    if (path[0] == '/')
+        str_take(at, str_dup("/"));
+    STRV_EACH (name, &names) {
+        if (str_eq(name, "."))
+            continue;
+        AUTO_FREE char *next = str_eq(name, "..") ? path_parent(*at) : path_join(*at, name);
+        char target[PATH_MAX];
+        ssize_t len = *links > 0 ? readlink(next, target, sizeof target - 1) : -1;
+        if (len < 0) {
+            str_take(at, STEAL(next));
+            continue;
+        }
+        target[len] = '\0';
+        --*links;
+        walk(at, target, links);
+    }
+}
+
+char *path_clean(const char *path)
+{
+    char *at = str_dup("/");
+    int links = 0;
+    walk(&at, path, &links);
+    return at;
+}
+
+char *path_resolve(const char *path)
+{
+    char *at = path[0] == '/' ? NULL : getcwd(NULL, 0);
+    int links = LINKS_MAX;
+    if (!at)
+        at = str_dup("/");
+    walk(&at, path, &links);
+    return at;
+}
+
+char *path_abbreviate(const char *path, const char *home)
+{
+    if (!path_within(path, home) || str_eq(home, "/"))
+        return str_dup(path);
+    return str_format("~%s", path + strlen(home));
+}
+
+char *path_home(struct error *err)
+{
+    const char *home = getenv("HOME");
+    AUTO_FREE char *real = str_starts(home, "/") ? path_resolve(home) : NULL;
+    if (real && path_is_dir(real))
+        return STEAL(real);
+    error_set(err, "HOME is \"%s\", which is not the absolute path of a folder", str_or(home, ""));
+    error_fix(err, "set HOME to your home folder");
+    return NULL;
+}
+
+static mode_t type_of(const char *path)
+{
+    struct stat info;
+    return lstat(path, &info) == 0 ? info.st_mode & S_IFMT : 0;
+}
+
+bool path_exists(const char *path)
+{
+    return type_of(path) != 0;
+}
+
+bool path_is_dir(const char *path)
+{
+    return type_of(path) == S_IFDIR;
+}
+
+bool path_is_file(const char *path)
+{
+    return type_of(path) == S_IFREG;
+}

@@ -1,0 +1,30 @@
+/* Path names. A "real" path is absolute and has no ".", ".." or symbolic link in it. */
+#pragma once
+
+#include "base/error.h"
+
+/* `name` below `dir`; an absolute `name` stands for itself. */
+char *path_join(const char *dir, const char *name);
+char *path_parent(const char *path);
+/* The last component; points into `path`. */
+const char *path_name(const char *path);
+
+/* Whether `path` is `root` or lies below it, by their text alone. False when either is NULL. */
+bool path_within(const char *path, const char *root);
+
+/* An absolute path without ".", ".." or doubled slashes, by its text alone. */
+char *path_clean(const char *path);
+
+/* The real path of `path`, whose last components need not exist. Relative to the current folder. */
+char *path_resolve(const char *path);
+
+/* `path` with a leading `home` written as "~". */
+char *path_abbreviate(const char *path, const char *home);
+
+/* The real path of $HOME, which must be a folder. */
+char *path_home(struct error *err);
+
+/* None of these follows a link in the last component. */
+bool path_exists(const char *path);
+bool path_is_dir(const char *path);
+bool path_is_file(const char *path);

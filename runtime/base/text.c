@@ -1,0 +1,202 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+size_t text_char(const char *text, size_t len, unsigned *code)
+{
+    static const unsigned smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (len == 0 || (bytes[0] & 0xc0) == 0x80 || bytes[0] > 0xf4)
+        return 0;
+    size_t size = 1 + (bytes[0] >= 0xc0) + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
+    if (size > len)
+        return 0;
+    unsigned value = size == 1 ? bytes[0] : bytes[0] & (0x7fU >> size);
+    for (size_t i = 1; i < size; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+        value = value << 6 | (bytes[i] & 0x3fU);
+    }
+    if (value < smallest[size] || value > 0x10ffff || (value >= 0xd800 && value <= 0xdfff))
+        return 0;
+    if (code)
+        *code = value;
+    return size;
+}
+
+static size_t valid_prefix(const char *text, size_t len)
+{
+    size_t at = 0;
+    for (size_t size; (size = text_char(text + at, len - at, NULL));)
+        at += size;
+    return at;
+}
+
+bool text_is_utf8(const char *text, size_t len)
+{
+    return valid_prefix(text, len) == len;
+}
+
+bool text_steers(unsigned code)
+{
+    return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
+static char *escape(const char *text, bool keep_lines)
+{
+    struct buf out = {0};
+    for (size_t left = strlen(text); left;) {
+        unsigned code = 0;
+        size_t size = text_char(text, left, &code);
+        if (size && (!text_steers(code) || (keep_lines && (code == '\n' || code == '\t'))))
+            buf_add(&out, text, size);
+        else if (size > 1)
+            buf_addf(&out, "\\u%04x", code);
+        else
+            buf_addf(&out, "\\x%02x", (unsigned char)*text);
+        text += size ? size : 1;
+        left -= size ? size : 1;
+    }
+    return buf_steal(&out);
+}
+
+char *text_escape(const char *text)
+{
+    return escape(text, false);
+}
+
+char *text_escape_lines(const char *text)
+{
+    return escape(text, true);
+}
+
+char *text_clip(const char *text, size_t max)
+{
+    struct buf out = {0};
+    while (*text && out.len < max) {
+        size_t size = text_char(text, strnlen(text, 4), NULL);
+        buf_add(&out, size ? text : "\xef\xbf\xbd", size ? size : 3);
+        text += size ? size : 1;
+    }
+    buf_adds(&out, *text ? "…" : "");
+    return buf_steal(&out);
+}
+
+char *text_shell_word(const char *word)
+{
+    static const char bare[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:@+,";
+    if (*word && !word[strspn(word, bare)])
+        return str_dup(word);
+    struct buf out = {0};
+    buf_addc(&out, '\'');
+    for (; *word; word++)
+        buf_add(&out, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
+    buf_addc(&out, '\'');
+    return buf_steal(&out);
+}
+
+char *text_shell_line(const char *const *argv)
+{
+    AUTO_STRV struct strv words = {0};
+    for (; *argv; argv++)
+        strv_take(&words, text_shell_word(*argv));
+    return strv_join(&words, " ");
+}
+
+static void add_utf8(struct buf *out, unsigned code)
+{
+    static const unsigned lead[] = {0, 0xc0, 0xe0, 0xf0};
+    int extra = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    buf_addc(out, (char)(lead[extra] | code >> (6 * extra)));
+    while (extra-- > 0)
+        buf_addc(out, (char)(0x80 | (code >> (6 * extra) & 0x3f)));
+}
+
+/* A lone surrogate or a last odd byte comes out as bad UTF-8, for the caller to name. */
+static void from_utf16(struct buf *text, size_t high_byte)
+{
+    const unsigned char *bytes = (const unsigned char *)text->data;
+    struct buf out = {0};
+    for (size_t at = 2; at + 1 < text->len; at += 2) {
+        unsigned code = (unsigned)bytes[at + high_byte] << 8 | bytes[at + 1 - high_byte];
+        if ((code & 0xfc00) == 0xd800 && at + 3 < text->len &&
+            (bytes[at + 2 + high_byte] & 0xfc) == 0xdc) {
+            at += 2;
+            code = 0x10000 + ((code & 0x3ff) << 10) + ((bytes[at + high_byte] & 3U) << 8) +
+                   bytes[at + 1 - high_byte];
+        }
+        add_utf8(&out, code);
+    }
+    buf_adds(&out, text->len % 2 ? "\xff" : "");
+    buf_free(text);
+    *text = out;
+}
+
+int text_decode(struct buf *text, struct error *err)
+{
+    buf_adds(text, "");
+    if (str_starts(text->data, "\xff\xfe") || str_starts(text->data, "\xfe\xff"))
+        from_utf16(text, text->data[0] == '\xff');
+    else if (str_starts(text->data, "\xef\xbb\xbf"))
+        buf_consume(text, 3);
+    size_t good = valid_prefix(text->data, strlen(text->data));
+    if (good == text->len)
+        return 0;
+    error_set(err, "line %zu: %s", text_line_at(text->data, good),
+              text->data[good] ? "not UTF-8 text" : "a NUL byte, so this is not UTF-8 text");
+    return error_fix(err, "save the file as UTF-8");
+}
+
+size_t text_line_at(const char *text, size_t offset)
+{
+    size_t line = 1;
+    for (size_t i = 0; i < offset; i++)
+        line += text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n');
+    return line;
+}
+
+int text_number(const char *text, long min, long max, long *number, struct error *err)
+{
+    char *end = NULL;
+    errno = 0;
+    long value = strtol(text, &end, 10);
+    if (!isdigit((unsigned char)text[text[0] == '-']) || *end || errno || value < min ||
+        value > max)
+        return error_set(err, "\"%s\" is not a whole number from %ld to %ld", text, min, max);
+    *number = value;
+    return 0;
+}
+
+static long long unit_ms(const char *unit, size_t len)
+{
+    if (len == 2 && str_starts(unit, "ms"))
+        return 1;
+    if (len != 1)
+        return 0;
+    return *unit == 's' ? 1000 : *unit == 'm' ? 60000 : *unit == 'h' ? 3600000 : 0;
+}
+
+int text_duration(const char *text, long long *ms, struct error *err)
+{
+    long long total = 0;
+    const char *at = text;
+    while (*at && total < 1000000000000LL) {
+        size_t digits = strspn(at, "0123456789");
+        size_t letters = strspn(at + digits, "hms");
+        if (digits == 0 || digits > 9 || !unit_ms(at + digits, letters))
+            break;
+        total += strtoll(at, NULL, 10) * unit_ms(at + digits, letters);
+        at += digits + letters;
+    }
+    if (*at || total == 0) {
+        error_set(err, "\"%s\" is not a duration", text);
+        return error_fix(err, "write a number above zero with its unit, like 90s, 30m or 1h30m");
+    }
+    *ms = total;
+    return 0;
+}

@@ -1,0 +1,72 @@
+#include "cli/cli.h"
+
+#include <stdio.h>
+
+#include "base/text.h"
+
+int cli_parse(const char *verb, const char *const *argv, const struct args_option *options,
+              struct strv *operands, struct strv *command, struct error *err)
+{
+    if (args_parse(argv, options, operands, command, err) < 0)
+        return error_fix(err, "see abcd-fence %s --help", verb);
+    return 0;
+}
+
+int cli_usage(const char *verb, struct error *err, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    AUTO_FREE char *message = str_vformat(format, args);
+    va_end(args);
+    error_set(err, "%s", message);
+    error_fix(err, "see abcd-fence %s --help", verb);
+    return EXIT_REFUSED;
+}
+
+PRINTF(3, 0) static void print_line(FILE *to, const char *lead, const char *format, va_list args)
+{
+    AUTO_FREE char *line = str_vformat(format, args);
+    AUTO_FREE char *safe = text_escape(line);
+    fprintf(to, "%s%s\n", lead, safe);
+}
+
+void cli_print(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    print_line(stdout, "", format, args);
+    va_end(args);
+}
+
+void cli_say(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    fflush(stdout);
+    print_line(stderr, "abcd-fence: ", format, args);
+    va_end(args);
+}
+
+void cli_print_json(const cJSON *json)
+{
+    AUTO_FREE char *text = json_print(json);
+    fputs(text, stdout);
+}
+
+/* Later lines are indented, so quoted text cannot pass for a message of ours. */
+static void print_block(const char *lead, const char *text)
+{
+    AUTO_FREE char *safe = text_escape_lines(text);
+    AUTO_STRV struct strv lines = {0};
+    strv_split(&lines, safe, "\n");
+    for (size_t i = 0; i < lines.len; i++)
+        fprintf(stderr, "%s%s\n", i ? "       " : lead, lines.items[i]);
+}
+
+void cli_report(const struct error *err)
+{
+    fflush(stdout);
+    print_block("abcd-fence: ", err->message);
+    if (err->fix)
+        print_block("  fix: ", err->fix);
+}

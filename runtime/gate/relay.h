@@ -1,0 +1,21 @@
+/*
+ * The launch's side of the load gate. A fenced command cannot see the machine, so it leaves a
+ * request in its gate folder, and the relay starts a waiter outside that answers it.
+ */
+#pragma once
+
+#include "base/error.h"
+
+/* Names the gate folder in a launch's environment. */
+#define GATE_VARIABLE "ABCD_FENCE_GATE"
+/* The one part of the gate folder that a launch may write. */
+#define GATE_REQUESTS "requests"
+
+struct gate_relay;
+
+/* Lays out the real path `dir`. `executable` is ours, which the waiter runs. */
+struct gate_relay *gate_relay_open(const char *dir, const char *executable, struct error *err);
+/* Called several times a second while the launch runs. Never blocks. */
+void gate_relay_tick(struct gate_relay *relay);
+/* Ends the waiter, and so its hold, and frees the relay. NULL is accepted. */
+void gate_relay_close(struct gate_relay *relay);
