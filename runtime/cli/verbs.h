@@ -4,5 +4,6 @@
 
 // clang-format off
 #define VERBS(X) \
+    X(load) \
     /* end */
 // clang-format on
