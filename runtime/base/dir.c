@@ -184,8 +184,9 @@ static int remove_entry(int top, int parent, const char *name, int depth)
         return errno == ENOENT ? 0 : -1;
     if (!S_ISDIR(info.st_mode))
         return unlinkat(parent, name, 0) < 0 && errno != ENOENT ? -1 : 0;
-    if ((info.st_mode & S_IRWXU) != S_IRWXU)
-        fchmodat(parent, name, S_IRWXU, AT_SYMLINK_NOFOLLOW);
+    if ((info.st_mode & S_IRWXU) != S_IRWXU &&
+        fchmodat(parent, name, S_IRWXU, AT_SYMLINK_NOFOLLOW) < 0 && errno == ENOENT)
+        return 0;
     if (depth > DIR_DEPTH_MAX) {
         AUTO_FREE char *lifted = os_random_hex(8);
         return renameat(parent, name, top, lifted);

@@ -8,7 +8,7 @@
 #define PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
 /* A variable marked AUTO(f) is passed to f, by address, when it leaves its scope. */
-#define AUTO(release) __attribute__((cleanup(release)))
+#define AUTO(release) __attribute__((cleanup(release), unused))
 #define AUTO_FREE AUTO(mem_release)
 #define AUTO_CLOSE AUTO(fd_close)
 

@@ -90,7 +90,7 @@ char *path_abbreviate(const char *path, const char *home)
 char *path_home(struct error *err)
 {
     const char *home = getenv("HOME");
-    AUTO_FREE char *real = str_starts(home, "/") ? path_resolve(home) : NULL;
+    AUTO_FREE char *real = home && home[0] == '/' ? path_resolve(home) : NULL;
     if (real && path_is_dir(real))
         return STEAL(real);
     error_set(err, "HOME is \"%s\", which is not the absolute path of a folder", str_or(home, ""));
