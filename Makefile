@@ -1,6 +1,27 @@
 # Builds both programs into build/bin. Each part adds its own rules in a *.mk file beside its code.
 # Written for GNU Make 3.81, which macOS ships.
 
+.PHONY: setup
+export ABCD_TOOLS ?= $(HOME)/.abcd.noindex/tools
+
+# `make setup GOAL` installs what that goal needs, then makes it in a second make, which finds the
+# libraries and sources that have just arrived. Plain `make setup` installs for tests and lint too.
+AFTER_SETUP := $(if $(filter setup,$(MAKECMDGOALS)),$(filter-out setup,$(MAKECMDGOALS)))
+ifneq ($(AFTER_SETUP),)
+
+needs = $(if $(filter $(2),$(AFTER_SETUP)),$(1))
+setup:
+	@ci/setup fence $(call needs,lint,lint lint-% tidy format preflight) \
+		$(call needs,test,test unit smoke fence-% live preflight deep faults sanitize matrix bench%) \
+		$(call needs,deep,deep fuzz% matrix) $(call needs,matrix,deep matrix)
+	@$(MAKE) --no-print-directory $(AFTER_SETUP)
+
+.PHONY: $(AFTER_SETUP)
+$(AFTER_SETUP): setup
+	@:
+
+else
+
 BUILD ?= build
 BIN := $(BUILD)/bin
 OBJ := $(BUILD)/obj
@@ -13,13 +34,27 @@ CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wno-missing-field-initializers $(if $(WERROR),-Werror)
 
-# Expanded on use, so that `make setup fence` sees what setup has just installed.
+# SANITIZE=address,undefined swaps the hardening for those sanitizers. Give it a BUILD of its own.
+ifdef SANITIZE
+SAFETY := -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer
+SAFETY_LDFLAGS := $(SAFETY)
+else
+SAFETY := -fstack-protector-strong -fPIE \
+	$(if $(filter-out -O0,$(filter -O%,$(CFLAGS))), \
+		$(if $(findstring _FORTIFY_SOURCE,$(CPPFLAGS) $(CFLAGS)),,-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2))
+ifeq ($(OS),linux)
+SAFETY += -fstack-clash-protection \
+	$(if $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),-fcf-protection)
+SAFETY_LDFLAGS := -pie -Wl,-z,relro,-z,now,-z,noexecstack
+endif
+endif
+
 pkg_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
 pkg_libs = $(shell $(PKG_CONFIG) --libs $(1))
 ALL_CPPFLAGS = -D_GNU_SOURCE -D_DARWIN_C_SOURCE -Iruntime $(call pkg_cflags,libcjson libgit2) \
 	$(CPPFLAGS)
-ALL_CFLAGS = -std=c11 $(WARNINGS) $(CFLAGS)
-ALL_LDFLAGS = $(CFLAGS) $(LDFLAGS)
+ALL_CFLAGS = -std=c11 $(WARNINGS) $(SAFETY) $(CFLAGS)
+ALL_LDFLAGS = $(SAFETY_LDFLAGS) $(CFLAGS) $(LDFLAGS)
 
 # A file named *_linux.c or *_macos.c is built on that system only.
 sources = $(filter-out %_$(OTHER_OS).c,$(wildcard $(addsuffix /*.c,$(1))))
@@ -30,7 +65,13 @@ RUNTIME_OBJECTS := $(call objects,$(addprefix runtime/,config fence fence/srt ha
 	gate guard))
 CLI_OBJECTS := $(call objects,runtime/cli)
 
-.PHONY: all clean unit
+export PATH := $(ABCD_TOOLS)/bin:$(PATH)
+export ABCD_BIN := $(abspath $(BIN))
+# Where each lane leaves its TAP output or its probe record, for ci/tally and for CI to keep.
+RESULTS ?= $(BUILD)/results
+export ABCD_RESULTS := $(abspath $(RESULTS))
+
+.PHONY: all clean
 .DELETE_ON_ERROR:
 all: $(BIN)/abcd-fence
 
@@ -39,6 +80,7 @@ include $(wildcard runtime/*/*.mk probes/*.mk lanes/*/*.mk ci/*.mk)
 $(OBJ)/%.o: %.c
 	@mkdir -p $(@D)
 	@echo "  cc $<"
+	@$(ANALYSE)
 	@$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BIN)/abcd-fence: $(CLI_OBJECTS) $(RUNTIME_OBJECTS) $(BASE_OBJECTS)
@@ -52,10 +94,12 @@ $(BUILD)/unit: $(UNIT_OBJECTS) $(RUNTIME_OBJECTS) $(BASE_OBJECTS)
 	@echo "  ld $@"
 	@$(CC) $(ALL_LDFLAGS) -o $@ $^ $(call pkg_libs,libcjson libgit2 criterion)
 
-unit: $(BUILD)/unit
-	$(BUILD)/unit
+setup:
+	@ci/setup
 
 clean:
 	rm -rf $(BUILD)
 
 -include $(shell find $(OBJ) -name '*.d' 2>/dev/null)
+
+endif

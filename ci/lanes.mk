@@ -1,0 +1,43 @@
+# The test lanes. docs/development.md says what each one holds.
+
+.PHONY: test preflight deep unit smoke fence-tests sanitize matrix test-tools
+
+test-tools:
+	@ci/setup --check test
+
+unit: test-tools $(BUILD)/unit
+	@ci/criterion $(BUILD)/unit $(if $(ONLY),--filter '$(ONLY)')
+
+# ONLY=name runs one file: `make smoke ONLY=install`.
+bats_lane = ci/bats $(1) $(if $(ONLY),lanes/$(1)/$(ONLY).bats)
+
+smoke: all test-tools
+	@$(call bats_lane,smoke)
+
+fence-tests: all test-tools
+	@$(call bats_lane,fence)
+
+test: all test-tools
+	@MAKE='$(MAKE)' ci/lanes unit smoke $(if $(wildcard lanes/fence/*.bats),fence-tests) \
+		$(if $(wildcard probes/probes.mk),fence) $(if $(wildcard lanes/live/*.bats),live)
+
+preflight: all test-tools
+	@MAKE='$(MAKE)' ci/lanes --gate lint unit smoke fence-tests fence
+
+deep: all test-tools
+	@MAKE='$(MAKE)' ci/lanes matrix sanitize sanitize-fence faults mutants fuzz
+
+SANITIZED = $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize SANITIZE=address,undefined \
+	CFLAGS='-O1 -g' RESULTS=$(RESULTS)/sanitize
+
+.PHONY: sanitize-fence
+sanitize:
+	+@$(SANITIZED) unit
+	+@$(SANITIZED) smoke
+
+sanitize-fence:
+	+@$(SANITIZED) fence-tests
+	+@$(SANITIZED) fence
+
+matrix:
+	@MAKE='$(MAKE)' ci/matrix $(BUILD)
