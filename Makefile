@@ -75,7 +75,7 @@ export ABCD_RESULTS := $(abspath $(RESULTS))
 .DELETE_ON_ERROR:
 all: $(BIN)/abcd-fence
 
-include $(wildcard runtime/*/*.mk probes/*.mk lanes/*/*.mk ci/*.mk)
+include $(wildcard runtime/*/*.mk probes/*.mk lanes/*/*.mk ci/*.mk packaging/*.mk)
 
 $(OBJ)/%.o: %.c
 	@mkdir -p $(@D)
