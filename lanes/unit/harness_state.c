@@ -1,0 +1,287 @@
+#include <arpa/inet.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "harness/harness.h"
+#include "support.h"
+
+#define OPENCODE_JSON ".config/opencode/opencode.json"
+#define AUTH_JSON ".local/share/opencode/auth.json"
+
+static struct harness_request request;
+static struct strv args, env;
+static struct error err;
+
+static void start(void)
+{
+    scratch_make();
+    AUTO_STRV struct strv inherited = {0};
+    strv_extend(&inherited, env_own());
+    STRV_EACH (entry, &inherited) {
+        const char *name = kept(str_ndup(entry, strcspn(entry, "=")));
+        if (!str_in(name, STR_LIST("HOME", "PATH")))
+            unsetenv(name);
+    }
+    request = (struct harness_request){
+        .home = scratch(""),
+        .workdir = scratch_dir("lane"),
+        .receipt_dir = scratch_dir("receipt"),
+        .state_dir = scratch_dir("run/state"),
+        .cache_dir = scratch_dir("run/cache"),
+        .sealed_dir = scratch_dir("run/sealed"),
+    };
+}
+
+TestSuite(harness, .init = start, .fini = scratch_remove);
+
+/* NULL, with `err` set, where it is refused. */
+static const char *hosts(const char *runner)
+{
+    AUTO(harness_needs_free) struct harness_needs needs = {0};
+    if (harness_find(runner)->needs(&request, &needs, &err) < 0)
+        return NULL;
+    return kept(strv_join(&needs.hosts, " "));
+}
+
+/* The variables that it sets, or its error and fix. */
+static const char *sign_in(const char *runner)
+{
+    strv_free(&env);
+    if (harness_find(runner)->sign_in(&request, &env, &err) < 0)
+        return kept(str_format("%s; %s", err.message, str_or(err.fix, "")));
+    strv_sort(&env);
+    return kept(strv_join(&env, " "));
+}
+
+static const char *prepare(const char *runner)
+{
+    cr_assert_eq(harness_find(runner)->prepare(&request, &args, &env, &err), 0, "%s", err.message);
+    return kept(strv_join(&args, "|"));
+}
+
+static const char *below(const char *variable, const char *name)
+{
+    const char *folder = env_get(strv_list(&env), variable);
+    cr_assert(path_within(folder, scratch("run")), "%s is %s", variable, folder);
+    return kept(path_join(folder, name));
+}
+
+/* A loopback port of our own that nothing listens on yet. */
+static int bound_socket(const char **url)
+{
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    socklen_t size = sizeof(address);
+    int fd = socket(AF_INET, SOCK_STREAM, 0);
+    cr_assert_eq(bind(fd, (struct sockaddr *)&address, size), 0);
+    cr_assert_eq(getsockname(fd, (struct sockaddr *)&address, &size), 0);
+    *url = kept(str_format("http://127.0.0.1:%d/v1", ntohs(address.sin_port)));
+    return fd;
+}
+
+Test(harness, only_known_names_are_found)
+{
+    cr_assert_str_eq(harness_find("opencode")->name, "opencode");
+    cr_assert_null(harness_find("host"));
+    cr_assert_null(harness_find(NULL));
+}
+
+Test(harness, the_endpoint_is_one_host)
+{
+    cr_assert_str_eq(hosts("claude"), "api.anthropic.com");
+    const char *const good[][2] = {
+        {"", "api.anthropic.com"},
+        {" HTTPS://Gate.Example.test/v1?a=b@c ", "gate.example.test"},
+        {"https://me:pass@gate.example.test:8443/", "gate.example.test:8443"},
+        {"http://localhost", "localhost:80"},
+        {"https://127.0.0.1/", "127.0.0.1:443"},
+        {"http://[::1]:8080", "[::1]:8080"},
+        {"http://[::1]", "[::1]:80"},
+    };
+    for (size_t i = 0; i < COUNT(good); i++) {
+        setenv("ANTHROPIC_BASE_URL", good[i][0], 1);
+        cr_assert_str_eq(hosts("claude"), good[i][1]);
+    }
+    for (const char *const *bad =
+             STR_LIST("gate.example.test", "https://", "https://*.example.test", "http://[",
+                      "https://me:hunter2@a.test:0", "https://a.test:x", "https://a b.test");
+         *bad; bad++) {
+        setenv("ANTHROPIC_BASE_URL", *bad, 1);
+        cr_assert_null(hosts("claude"), "%s", *bad);
+        assert_contains(err.message, "ANTHROPIC_BASE_URL");
+        cr_assert_null(strstr(err.message, "hunter2"));
+    }
+}
+
+Test(harness, a_dead_local_endpoint_is_named)
+{
+    const char *url;
+    AUTO_CLOSE int server = bound_socket(&url);
+    setenv("ANTHROPIC_API_KEY", "k", 1);
+    setenv("ANTHROPIC_BASE_URL", url, 1);
+    for (const struct harness *const *each = harnesses; *each; each++)
+        assert_contains(sign_in((*each)->name), "no model server answers at 127.0.0.1:");
+    cr_assert_eq(listen(server, 8), 0);
+    for (const struct harness *const *each = harnesses; *each; each++)
+        cr_assert_str_eq(sign_in((*each)->name),
+                         kept(str_format("ANTHROPIC_API_KEY=k ANTHROPIC_BASE_URL=%s", url)));
+}
+
+Test(harness, claude_finds_its_key)
+{
+    assert_contains(sign_in("claude"), "export ANTHROPIC_API_KEY");
+    scratch_file("store", " from-helper\n");
+    scratch_file(".claude/settings.json", "{\"apiKeyHelper\": \"cat store\"}");
+    cr_assert_str_eq(sign_in("claude"), "ANTHROPIC_API_KEY=from-helper");
+    scratch_file("elsewhere/settings.json",
+                 "{\"env\": {\"ANTHROPIC_AUTH_TOKEN\": \"t\", \"X\": \"y\"}}");
+    setenv("CLAUDE_CONFIG_DIR", scratch("elsewhere"), 1);
+    cr_assert_str_eq(sign_in("claude"), "ANTHROPIC_AUTH_TOKEN=t");
+    setenv("CLAUDE_CONFIG_DIR", "elsewhere", 1);
+    setenv("ANTHROPIC_API_KEY", "own", 1);
+    setenv("OPENAI_API_KEY", "other", 1);
+    cr_assert_str_eq(sign_in("claude"), "ANTHROPIC_API_KEY=own");
+    setenv("CLAUDE_CODE_USE_BEDROCK", "1", 1);
+    assert_contains(sign_in("claude"), "CLAUDE_CODE_USE_BEDROCK is set");
+}
+
+Test(harness, a_key_helper_runs_at_sign_in_only_and_its_faults_are_named)
+{
+    const char *const cases[][2] = {
+        {"touch ran", "it printed nothing"},
+        {"echo secret; echo two", "more than a key"},
+        {"echo secret; echo locked >&2; exit 3", "locked"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        scratch_file(".claude/settings.json",
+                     kept(str_format("{\"apiKeyHelper\": \"%s\"}", cases[i][0])));
+        cr_assert_not_null(hosts("claude"));
+        cr_assert_eq(path_exists(scratch("ran")), i > 0);
+        assert_contains(sign_in("claude"), cases[i][1]);
+        cr_assert_null(strstr(err.message, "secret"), "%s", err.message);
+    }
+}
+
+Test(harness, claude_is_bare_and_asks_the_approver)
+{
+    request.approver = STR_LIST("/opt/a b/abcd-fence", "guard", "approve");
+    request.model = "sonnet";
+    request.instructions = "Use tabs.\n";
+    const char *line = prepare("claude");
+    assert_contains(line, "--print|--bare|--output-format|stream-json|--verbose|");
+    assert_contains(line, "|--strict-mcp-config|--settings|{\"permissions\":{\"ask\":[\"Bash\"]}}"
+                          "|--setting-sources||");
+    assert_contains(line, "\"command\":\"/opt/a b/abcd-fence\",\"args\":[\"guard\",\"approve\"]}}}"
+                          "|--permission-prompt-tool|mcp__abcd__approve|--model|sonnet|");
+    cr_assert(path_within(args.items[args.len - 1], request.sealed_dir));
+    cr_assert_str_eq(contents(args.items[args.len - 1]), "Use tabs.\n");
+    cr_assert(path_is_dir(below("CLAUDE_CONFIG_DIR", ".")));
+}
+
+Test(harness, opencode_gets_the_routed_provider_only)
+{
+    cr_assert_str_empty(hosts("opencode"));
+    assert_contains(sign_in("opencode"), "runner.opencode.model");
+    setenv("GEMINI_API_KEY", "g", 1);
+    cr_assert_str_eq(hosts("opencode"), "generativelanguage.googleapis.com");
+    setenv("OPENAI_API_KEY", "o", 1);
+    scratch_file(OPENCODE_JSON, "{\"model\": \"google/gemini\"}");
+    cr_assert_str_eq(sign_in("opencode"), "GEMINI_API_KEY=g");
+
+    request.model = "openrouter/vendor/model";
+    cr_assert_str_eq(hosts("opencode"), "openrouter.ai");
+    assert_contains(sign_in("opencode"), "no key for openrouter; export OPENROUTER_API_KEY");
+    scratch_file(AUTH_JSON, "{\"openrouter\": {\"type\": \"api\", \"key\": \"r\"}}");
+    cr_assert_str_empty(sign_in("opencode"));
+
+    request.model = "unheard-of/model";
+    cr_assert_str_empty(hosts("opencode"));
+    cr_assert_str_empty(sign_in("opencode"));
+    for (const char *const *bad = STR_LIST("gpt", "/gpt", "openai/"); *bad; bad++) {
+        request.model = *bad;
+        assert_contains(sign_in("opencode"), "is not provider/model");
+    }
+}
+
+Test(harness, opencode_settings_are_read_as_people_write_them)
+{
+    request.model = "mine/m";
+    setenv("GATE", "gate.example.test", 1);
+    setenv("MY_KEY", "k", 1);
+    setenv("THEIR_KEY", "t", 1);
+    scratch_file(OPENCODE_JSON, "");
+    scratch_file(
+        OPENCODE_JSON "c",
+        "\xef\xbb\xbf// \"mine\"\r\n{\"a\": [\"\\\\\", \",}/*\", /* x\n */ ], \"provider\": {\n"
+        "\"theirs\": {\"options\": {\"apiKey\": \"{env:THEIR_KEY}\"}},\n"
+        "\"mine\": {\"options\": {\"baseURL\": \"https://{env:GATE}/v1\",\n"
+        "\"apiKey\": \"{env:MY_KEY}\", // last\n}},}}");
+    cr_assert_str_eq(hosts("opencode"), "gate.example.test");
+    cr_assert_str_eq(sign_in("opencode"), "GATE=gate.example.test MY_KEY=k");
+
+    scratch_file(OPENCODE_JSON, "/* a\nb */ {\n\"model\" 1}");
+    cr_assert_null(hosts("opencode"));
+    assert_contains(err.message, "opencode.json");
+    assert_contains(err.message, "line 3");
+}
+
+Test(harness, a_sign_in_that_needs_a_refresh_is_named)
+{
+    request.model = "openai/gpt";
+    scratch_file(AUTH_JSON, "{\"openai\": {\"type\": \"oauth\", \"expires\": 9e12}}");
+    cr_assert_str_eq(hosts("opencode"), "chatgpt.com");
+    cr_assert_str_empty(sign_in("opencode"));
+    scratch_file(AUTH_JSON, "{\"openai\": {\"type\": \"oauth\", \"expires\": 1000}}");
+    assert_contains(sign_in("opencode"), "auth.json has expired");
+    assert_contains(err.message, "cannot refresh");
+}
+
+Test(harness, an_install_folder_that_would_stop_opencode_is_named)
+{
+    setenv("OPENAI_API_KEY", "o", 1);
+    scratch_dir(".opencode/bin");
+    assert_contains(sign_in("opencode"), "touch ~/.opencode/.gitignore");
+    scratch_file(".opencode/.gitignore", "");
+    cr_assert_str_eq(sign_in("opencode"), "OPENAI_API_KEY=o");
+}
+
+Test(harness, opencode_state_is_fresh_and_the_persons_is_linked)
+{
+    request.model = "openai/gpt";
+    request.instructions = "Use tabs.\n";
+    scratch_file(OPENCODE_JSON, "{}");
+    scratch_file(".config/git/config", "[user]");
+    scratch_file(".local/share/opencode/opencode.db", "history");
+    const char *sign_ins = scratch_file(AUTH_JSON, "{}");
+    scratch_file(".cache/opencode/bin/tool", "cached");
+
+    cr_assert(str_starts(prepare("opencode"), "run|--pure|--format|json|"));
+    cr_assert_str_eq(args.items[args.len - 1], "openai/gpt");
+    cr_assert_str_eq(contents(below("XDG_CONFIG_HOME", "git/config")), "[user]");
+    cr_assert_str_eq(contents(below("XDG_CONFIG_HOME", "opencode/opencode.json")), "{}");
+    cr_assert(path_is_file(below("XDG_CONFIG_HOME", "opencode/.gitignore")));
+    cr_assert_not(path_exists(scratch(".config/opencode/.gitignore")));
+    cr_assert_str_eq(kept(path_resolve(below("XDG_DATA_HOME", "opencode/auth.json"))), sign_ins);
+    cr_assert_not(path_exists(below("XDG_DATA_HOME", "opencode/opencode.db")));
+    cr_assert(path_is_dir(below("XDG_STATE_HOME", ".")));
+    cr_assert_not(path_exists(below("XDG_CACHE_HOME", "opencode")));
+    assert_contains(env_get(strv_list(&env), "OPENCODE_CONFIG_CONTENT"), "sealed/instructions.md");
+}
+
+Test(harness, opencodes_cache_is_a_copy_made_once)
+{
+    const char *own = scratch_file(".cache/opencode/bin/tool", "cached");
+    request.seed_cache = true;
+    prepare("opencode");
+    const char *copy = below("XDG_CACHE_HOME", "opencode/bin/tool");
+    cr_assert_str_eq(contents(copy), "cached");
+    cr_assert_eq(truncate(copy, 2), 0);
+
+    request.state_dir = scratch_dir("run/state2");
+    request.sealed_dir = scratch_dir("run/sealed2");
+    prepare("opencode");
+    cr_assert_str_eq(contents(copy), "ca");
+    cr_assert_str_eq(contents(own), "cached");
+}
