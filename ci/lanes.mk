@@ -41,3 +41,13 @@ sanitize-fence:
 
 matrix:
 	@MAKE='$(MAKE)' ci/matrix $(BUILD)
+
+# The baseline probes again: on the previous srt, and as a user without root's capabilities.
+.PHONY: fence-previous fence-unprivileged
+fence-previous: all test-tools
+	@mkdir -p $(RESULTS)
+	@PATH="$(ABCD_TOOLS)/srt-previous/bin:$$PATH" $(BIN)/abcd-probe run baseline \
+		--out $(RESULTS)/previous-srt.json
+
+fence-unprivileged: all
+	@ci/unprivileged $(RESULTS) abcd-probe run baseline --out unprivileged.json

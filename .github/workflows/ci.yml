@@ -43,3 +43,45 @@ jobs:
           path: |
             build/results
             docs/evidence/macos.*
+
+  # The action as another repository would use it, with the catalogue spread over three runners.
+  shards:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3]
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - id: fence
+        uses: ./
+        with:
+          shard: ${{ matrix.shard }}/3
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() && steps.fence.outputs.record }}
+        with:
+          name: shard-${{ matrix.shard }}
+          path: ${{ steps.fence.outputs.record }}
+
+  report:
+    needs: shards
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: make -j4 setup all
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: shard-*
+          path: build/shards
+      - run: build/bin/abcd-probe report --format html build/shards/*/record.json >build/report.html
+      - uses: actions/upload-artifact@v4
+        with:
+          name: report
+          path: build/report.html
