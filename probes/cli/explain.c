@@ -1,0 +1,78 @@
+#include "cli.h"
+#include "engine/catalogue.h"
+
+static void show(const char *name, const char *text)
+{
+    AUTO_STRV struct strv lines = {0};
+    strv_split(&lines, text, "\n");
+    for (size_t i = 0; i < lines.len; i++)
+        cli_show("  %-9s %s\n", i ? "" : name, lines.items[i]);
+}
+
+static char *words(const cJSON *array)
+{
+    AUTO_STRV struct strv list = {0};
+    json_strings(array, &list);
+    return strv_join(&list, " ");
+}
+
+static void show_entry(const struct entry *entry)
+{
+    static const char *const meanings[] = {
+        [REFUSED] = "refused: the witness sees nothing, though it does when the act runs unfenced",
+        [ALLOWED] = "allowed: the witness sees the effect, and did not before the act",
+        [HOLDS] = "holds: the witness is content",
+    };
+    const struct probe *probe = &entry->probe;
+    AUTO_JSON cJSON *json = entry_describe(entry);
+    AUTO_FREE char *needs = words(json_get(json, "needs"));
+    AUTO_FREE char *only = words(json_get(json, "only"));
+    cli_show("%s\n", probe->id);
+    show("claim", probe->claim);
+    show("why", entry->topic->why);
+    for (const struct requirement *wanted = requirements; wanted->id; wanted++)
+        if (entry_proves(entry, wanted->id))
+            cli_show("  %-9s %s: %s\n", "proves", wanted->id, wanted->text);
+    show("needs", needs);
+    show("only", only);
+    show("target", entry->target);
+    show("scene", probe->scene->arrange);
+    for (const char *const *key = STR_LIST("arrange", "drive", "act", "during", "witness"); *key;
+         key++)
+        show(*key, json_string(json, *key));
+    show("wanted", meanings[probe->want]);
+    for (size_t i = 0; i < COUNT(probe->limits) && probe->limits[i].reason; i++)
+        cli_show("  %-9s %s: %s\n", "limit", str_or(probe->limits[i].when, "always"),
+                 probe->limits[i].reason);
+}
+
+static int explain(const char *const *argv, struct error *err)
+{
+    AUTO_STRV struct strv patterns = {0}, files = {0};
+    AUTO_CATALOGUE struct catalogue catalogue = {0};
+    const struct args_option options[] = {{"--probes", .values = &files}, {0}};
+    if (args_parse(argv, options, &patterns, NULL, err) < 0)
+        return -1;
+    if (!patterns.len)
+        return error_set(err, "name a probe");
+    if (catalogue_load(&catalogue, &files, err) < 0 ||
+        catalogue_select(&catalogue, &patterns, err) < 0)
+        return -1;
+    for (size_t i = 0; i < catalogue.count; i++) {
+        cli_show("%s", i ? "\n" : "");
+        show_entry(&catalogue.entries[i]);
+    }
+    return EXIT_AS_EXPECTED;
+}
+
+const struct verb verb_explain = {
+    .name = "explain",
+    .summary = "show what a probe does and how it is judged",
+    .help = "Usage: abcd-probe explain ID... [OPTION...]\n\n"
+            "Prints a probe's claim, why it matters, its scripts, its witness and its known\n"
+            "limits. An ID may be any pattern that run takes.\n\n"
+            "Options:\n"
+            "  --probes FILE  add your own probes; may be repeated\n\n"
+            "Example:\n  abcd-probe explain git.commit\n",
+    .run = explain,
+};

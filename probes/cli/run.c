@@ -1,0 +1,225 @@
+#include "engine/run.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/os.h"
+#include "base/path.h"
+#include "base/proc.h"
+#include "base/text.h"
+#include "cli.h"
+#include "engine/children.h"
+#include "engine/verdict.h"
+#include "report/report.h"
+
+enum {
+    JOBS_MAX = 256,
+    SHARDS_MAX = 1000,
+    IDLE_MS = 500,
+};
+
+struct options {
+    const char *policy, *settings, *wrap, *runtime, *label, *jobs, *shard, *out, *scratch;
+    struct strv files, patterns;
+    bool apart, fail_fast, quiet;
+};
+
+static void options_free(struct options *options)
+{
+    strv_free(&options->files);
+    strv_free(&options->patterns);
+}
+
+static int choose_subject(const struct options *given, struct subject *subject, struct error *err)
+{
+    bool spec = str_eq(given->policy, "spec");
+    if (given->policy && !spec && !str_eq(given->policy, "runtime"))
+        return error_set(err, "--policy is runtime or spec, not \"%s\"", given->policy);
+    if (spec + !!given->settings + !!given->wrap + (given->runtime || (given->policy && !spec)) > 1)
+        return error_set(err, "--policy, --settings, --wrap and --runtime each choose the fence");
+    if (given->wrap && !given->wrap[strspn(given->wrap, " \t\n")])
+        return error_set(err, "--wrap needs a command");
+    subject->kind = spec ? FENCE_SPEC : given->settings ? FENCE_SETTINGS : FENCE_RUNTIME;
+    subject->argument = given->settings ? given->settings : given->runtime;
+    if (given->wrap) {
+        subject->kind = FENCE_WRAP;
+        subject->argument = given->wrap;
+    }
+    subject->label = given->label;
+    return subject_open(subject, err);
+}
+
+static int choose_probes(const struct options *given, struct catalogue *catalogue,
+                         struct error *err)
+{
+    if (catalogue_load(catalogue, &given->files, err) < 0 ||
+        catalogue_select(catalogue, &given->patterns, err) < 0)
+        return -1;
+    if (!given->shard)
+        return 0;
+    long index, count;
+    const char *slash = strchr(given->shard, '/');
+    AUTO_FREE char *first = str_ndup(given->shard, strcspn(given->shard, "/"));
+    if (!slash || text_number(slash + 1, 1, SHARDS_MAX, &count, NULL) < 0 ||
+        text_number(first, 1, count, &index, NULL) < 0)
+        return error_set(err, "--shard is I/N with I from 1 to N, not \"%s\"", given->shard);
+    catalogue_shard(catalogue, index, count);
+    return 0;
+}
+
+/* Before the run, so that minutes of results are not lost to a mistyped path. */
+static int check_out(const char *out, struct error *err)
+{
+    AUTO_FREE char *path = path_resolve(out);
+    AUTO_FREE char *folder = path_parent(path);
+    if (path_exists(path) && !path_is_file(path))
+        error_set(err, "%s is not a regular file", out);
+    else if (access(folder, W_OK | X_OK) < 0)
+        error_errno(err, "cannot write %s", out);
+    else
+        return 0;
+    return error_fix(err, "give --out a file in a folder that exists, or - for standard output");
+}
+
+/* One line for each probe; on a terminal, only those that need attention stay. */
+static void show_progress(const cJSON *probe, size_t done, size_t total)
+{
+    bool terminal = isatty(STDERR_FILENO);
+    const char *verdict = json_string(probe, "verdict");
+    fprintf(stderr, "%s[%3zu/%zu] %-12s %s%s", terminal ? "\r\033[K" : "", done, total, verdict,
+            json_string(probe, "id"), !terminal || verdict_is_bad(probe) ? "\n" : "");
+    if (terminal && done == total)
+        fputs("\r\033[K", stderr);
+}
+
+static char *rerun_options(const struct options *given, const struct subject *subject)
+{
+    struct buf options = {0};
+    AUTO_FREE char *fence = subject_options(subject);
+    buf_adds(&options, fence);
+    STRV_EACH (file, &given->files) {
+        AUTO_FREE char *word = text_shell_word(file);
+        buf_addf(&options, " --probes %s", word);
+    }
+    return buf_steal(&options);
+}
+
+static int conclude(const char *out, cJSON *record, struct error *err)
+{
+    AUTO_JSON cJSON *records = cJSON_CreateArray();
+    AUTO_BUF struct buf summary = {0};
+    AUTO_FREE char *text = json_print(record);
+    AUTO_FREE char *path = out && !str_eq(out, "-") ? path_resolve(out) : NULL;
+    cJSON_AddItemToArray(records, record);
+    report_summary(records, &summary);
+    fputs(buf_text(&summary), str_eq(out, "-") ? stderr : stdout);
+    if (str_eq(out, "-"))
+        fputs(text, stdout);
+    if (path && file_write(path, text, strlen(text), 0644, err) < 0)
+        return -1;
+    if (report_count(record, "fail") || report_count(record, "inconclusive"))
+        return EXIT_NOT_AS_EXPECTED;
+    if (report_count(record, "pass") || report_count(record, "limit") || json_get(record, "shard"))
+        return EXIT_AS_EXPECTED;
+    error_set(err, "every chosen probe was skipped, so nothing was proven");
+    return error_fix(err, "abcd-probe explain ID shows what a probe needs");
+}
+
+/*
+ * The run goes on in a child, which learns of our death even by SIGKILL and still clears up.
+ * Returns 0 there; here, once it has ended, 1 with its status.
+ */
+static int go_on_in_a_child(int *status, struct error *err)
+{
+    pid_t self = getpid();
+    children_watch();
+    pid_t child = fork();
+    if (child < 0)
+        return error_errno(err, "cannot start the run");
+    if (child == 0) {
+        children_watch();
+        os_die_with(self, SIGTERM);
+        return 0;
+    }
+    for (; !proc_ended(child); children_doze(IDLE_MS))
+        if (children_stop_signal())
+            kill(child, children_stop_signal());
+    *status = proc_wait(child);
+    children_end();
+    return 1;
+}
+
+static int run(const char *const *argv, struct error *err)
+{
+    AUTO(options_free) struct options given = {0};
+    AUTO_CATALOGUE struct catalogue catalogue = {0};
+    AUTO_SUBJECT struct subject subject = {0};
+    const struct args_option options[] = {
+        {"--policy", .value = &given.policy}, {"--settings", .value = &given.settings},
+        {"--wrap", .value = &given.wrap},     {"--runtime", .value = &given.runtime},
+        {"--label", .value = &given.label},   {"--probes", .values = &given.files},
+        {"--jobs", .value = &given.jobs},     {"--shard", .value = &given.shard},
+        {"--out", .value = &given.out},       {"--scratch", .value = &given.scratch},
+        {"--no-batch", .flag = &given.apart}, {"--fail-fast", .flag = &given.fail_fast},
+        {"--quiet", .flag = &given.quiet},    {0},
+    };
+    long jobs = os_cores();
+    if (args_parse(argv, options, &given.patterns, NULL, err) < 0)
+        return -1;
+    if (given.jobs && text_number(given.jobs, 1, JOBS_MAX, &jobs, err) < 0)
+        return error_wrap(err, "--jobs");
+    if ((given.out && !str_eq(given.out, "-") && check_out(given.out, err) < 0) ||
+        choose_probes(&given, &catalogue, err) < 0 || choose_subject(&given, &subject, err) < 0)
+        return -1;
+
+    int status = -1;
+    if (go_on_in_a_child(&status, err) != 0)
+        return status;
+    umask(022);
+    AUTO_FREE char *again = rerun_options(&given, &subject);
+    struct run_request request = {
+        .subject = &subject,
+        .catalogue = &catalogue,
+        .scratch = given.scratch,
+        .shard = given.shard,
+        .options = again,
+        .jobs = (int)jobs,
+        .apart = given.apart,
+        .fail_fast = given.fail_fast,
+        .progress = given.quiet ? NULL : show_progress,
+    };
+    cJSON *record = run_probes(&request, err);
+    if (!record)
+        return children_stop_signal() ? EXIT_SIGNAL + children_stop_signal() : -1;
+    return conclude(given.out, record, err);
+}
+
+const struct verb verb_run = {
+    .name = "run",
+    .summary = "run probes against a fence",
+    .help = "Usage: abcd-probe run [PATTERN...] [OPTION...]\n\n"
+            "Runs the probes that a pattern matches, or all of them, in throwaway homes and\n"
+            "against loopback servers of its own. A pattern is a glob on ids, a topic, a\n"
+            "requirement, or \"baseline\". Exits 0 when all is as expected, 1 when a probe fails\n"
+            "or is inconclusive, and 2 when it could not run.\n\n"
+            "Options:\n"
+            "  --policy NAME    runtime (through abcd-fence; the default) or spec (bare srt)\n"
+            "  --settings FILE  bare srt under your own settings\n"
+            "  --wrap CMD       any sandbox: a shell line, to which the command is appended\n"
+            "  --runtime FILE   this abcd-fence, instead of the one beside abcd-probe\n"
+            "  --label NAME     what reports call this fence\n"
+            "  --probes FILE    add your own probes; may be repeated\n"
+            "  --out FILE       write the evidence record; - is standard output\n"
+            "  --jobs N         launches at once (default: one for each core)\n"
+            "  --shard I/N      run only share I of N\n"
+            "  --no-batch       give every probe a launch of its own\n"
+            "  --fail-fast      stop at the first launch with a bad verdict\n"
+            "  --scratch DIR    where the throwaway homes go (default: /var/tmp)\n"
+            "  --quiet          show no progress\n\n"
+            "Example:\n  abcd-probe run baseline 'secret.*' --policy spec --out record.json\n",
+    .run = run,
+};

@@ -1,0 +1,181 @@
+#include "engine/run.h"
+
+#include "base/os.h"
+#include "engine/children.h"
+#include "engine/plan.h"
+#include "engine/pool.h"
+#include "engine/survey.h"
+#include "engine/verdict.h"
+
+/* Job 0 is the survey, and job n is batch n - 1. */
+struct run {
+    const struct run_request *request;
+    const struct strv *facts;
+    struct site site;
+    struct plan plan;
+    cJSON **results; /* by entry */
+    size_t done;
+    bool any_bad;
+    cJSON *survey;
+};
+
+static cJSON *run_batch(const struct run *run, const struct batch *batch)
+{
+    struct sighting fenced[BATCH_MAX] = {0};
+    long long start = os_now_ms();
+    trial_run(&run->site, batch->entries, batch->count, true, fenced);
+    long long share = (os_now_ms() - start) / (long long)batch->count;
+
+    cJSON *results = cJSON_CreateArray();
+    for (size_t i = 0; i < batch->count; i++) {
+        AUTO(sighting_free) struct sighting control = {0};
+        bool controlled = verdict_needs_control(batch->entries[i], &fenced[i]);
+        start = os_now_ms();
+        if (controlled && !children_stop_signal())
+            trial_run(&run->site, &batch->entries[i], 1, false, &control);
+        cJSON *result =
+            verdict_judge(batch->entries[i], run->facts, &fenced[i], controlled ? &control : NULL);
+        json_set_number(result, "seconds", (double)(share + os_now_ms() - start) / 1000);
+        cJSON_AddItemToArray(results, result);
+        sighting_free(&fenced[i]);
+    }
+    return results;
+}
+
+static cJSON *work(size_t job, void *context)
+{
+    const struct run *run = context;
+    return job == 0 ? survey_take(&run->site) : run_batch(run, &run->plan.batches[job - 1]);
+}
+
+static void keep(struct run *run, const struct entry *entry, cJSON *result)
+{
+    const struct run_request *request = run->request;
+    AUTO_FREE char *rerun = str_format("abcd-probe run %s%s", entry->probe.id, request->options);
+    json_set_string(result, "rerun", rerun);
+    run->results[entry - request->catalogue->entries] = result;
+    run->any_bad = run->any_bad || verdict_is_bad(result);
+    if (request->progress)
+        request->progress(result, ++run->done, request->catalogue->count);
+}
+
+static bool done(size_t job, cJSON *result, void *context)
+{
+    struct run *run = context;
+    const struct batch *batch = job ? &run->plan.batches[job - 1] : NULL;
+    if (!batch)
+        run->survey = result ? cJSON_Duplicate(result, true) : cJSON_CreateObject();
+    for (size_t i = 0; batch && i < batch->count; i++) {
+        cJSON *judged = cJSON_DetachItemFromArray(result, 0);
+        if (!judged)
+            judged = verdict_without_trial(batch->entries[i], run->facts, "inconclusive",
+                                           "the process that ran it died");
+        keep(run, batch->entries[i], judged);
+    }
+    if (!run->survey)
+        return true;
+    return !json_get(run->survey, "trouble") && !(run->request->fail_fast && run->any_bad);
+}
+
+static void plan_or_skip(struct run *run, const struct entry *entry)
+{
+    const struct probe *probe = &entry->probe;
+    const struct subject *subject = run->request->subject;
+    AUTO_FREE char *only =
+        str_format("%s %s", str_or(probe->scene->only, ""), str_or(probe->only, ""));
+    AUTO_FREE char *needs =
+        str_format("%s %s", str_or(probe->scene->needs, ""), str_or(probe->needs, ""));
+    AUTO_FREE char *reason = subject_skips(subject, only, needs);
+    if (reason)
+        keep(run, entry, verdict_without_trial(entry, run->facts, "skip", reason));
+    else
+        plan_add(&run->plan, &run->site, entry, run->request->apart);
+}
+
+static int run_all(struct run *run, struct error *err)
+{
+    const struct catalogue *catalogue = run->request->catalogue;
+    for (size_t i = 0; i < catalogue->count; i++)
+        plan_or_skip(run, &catalogue->entries[i]);
+    if (!run->request->fail_fast)
+        plan_order(&run->plan);
+    struct pool pool = {
+        .count = run->plan.count + 1,
+        .width = run->request->jobs,
+        .folder = run->site.root,
+        .work = work,
+        .done = done,
+        .context = run,
+    };
+    if (pool_run(&pool, err) < 0)
+        return -1;
+    if (children_stop_signal())
+        return error_set(err, "interrupted; no record was written");
+    if (json_get(run->survey, "trouble")) {
+        error_set(err, "the fence cannot run a command: %s", json_string(run->survey, "trouble"));
+        return error_fix(err, run->request->subject->kind == FENCE_WRAP
+                                  ? "the command must start what follows it, pass its streams "
+                                    "on, and let it read the scratch folder (see --scratch)"
+                                  : "abcd-fence check names what srt lacks on this machine");
+    }
+    for (size_t i = 0; i < catalogue->count; i++)
+        if (!run->results[i])
+            keep(run, &catalogue->entries[i],
+                 verdict_without_trial(&catalogue->entries[i], run->facts, "skip",
+                                       "the run stopped at its first failure"));
+    return 0;
+}
+
+static cJSON *describe_fence(const struct run *run)
+{
+    const struct subject *subject = run->request->subject;
+    cJSON *fence = cJSON_Duplicate(run->survey, true);
+    json_set_string(fence, "kind", subject_kind(subject));
+    json_set_string(fence, "label", str_or(subject->label, subject_kind(subject)));
+    json_set_string(fence, "command", subject->kind == FENCE_WRAP ? subject->argument : NULL);
+    /* A person's own settings may hold credentials, such as a proxy's. */
+    if (subject->kind == FENCE_SETTINGS) {
+        cJSON *files = cJSON_Duplicate(json_get(json_get(fence, "settings"), "filesystem"), true);
+        cJSON *kept = json_set(fence, "settings", cJSON_CreateObject());
+        if (files)
+            json_set(kept, "filesystem", files);
+    }
+    return fence;
+}
+
+static cJSON *make_record(struct run *run, const char *date, long long ms)
+{
+    const struct run_request *request = run->request;
+    cJSON *record = cJSON_CreateObject();
+    json_set_number(record, "schema", 1);
+    json_set_string(record, "date", date);
+    json_set_number(record, "seconds", (double)ms / 1000);
+    json_set_number(record, "launches", (double)run->plan.count);
+    json_set_string(record, "shard", request->shard);
+    json_set(record, "machine", cJSON_Duplicate(request->subject->machine, true));
+    json_set(record, "versions", cJSON_Duplicate(request->subject->versions, true));
+    json_set(record, "fence", describe_fence(run));
+    cJSON *probes = json_array(record, "probes");
+    for (size_t i = 0; i < request->catalogue->count; i++)
+        cJSON_AddItemToArray(probes, STEAL(run->results[i]));
+    return record;
+}
+
+cJSON *run_probes(const struct run_request *request, struct error *err)
+{
+    long long start = os_now_ms();
+    size_t count = request->catalogue->count;
+    AUTO_FREE char *date = os_timestamp(OS_RFC3339);
+    AUTO_FREE cJSON **results = mem_alloc((count + 1) * sizeof(cJSON *));
+    struct run run = {.request = request, .facts = &request->subject->facts, .results = results};
+    children_watch();
+    bool ran = site_open(&run.site, request->subject, request->scratch, err) == 0 &&
+               run_all(&run, err) == 0;
+    cJSON *record = ran ? make_record(&run, date, os_now_ms() - start) : NULL;
+    site_close(&run.site);
+    for (size_t i = 0; i < count; i++)
+        json_release(&results[i]);
+    json_release(&run.survey);
+    plan_free(&run.plan);
+    return record;
+}

@@ -1,0 +1,70 @@
+#include "engine/survey.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#include "engine/trial.h"
+
+#define DIVIDER "\n--settings--\n"
+
+static const struct scene usual = {0};
+static const struct entry look_around = {
+    .probe = {.id = "survey",
+              .scene = &usual,
+              .act = "env; printf '" DIVIDER "'; settings_file | xargs cat || true",
+              .witness = "true",
+              .want = HOLDS},
+};
+
+/* Any other value may differ from run to run, or be somebody's credential. */
+static bool value_is_shown(const char *name)
+{
+    static const char *const shown[] = {
+        "HOME",
+        "LANG",
+        "*TMPDIR",
+        "GO*",
+        "XDG_*",
+        "ABCD_*",
+        "GIT_CONFIG_[CKV]*",
+        "*_CACHE*",
+        "*_cache*",
+        "*CONFIG_DIR",
+        "NO_PROXY",
+        "SSL_CERT_FILE",
+        "GIT_TERMINAL_PROMPT",
+    };
+    for (size_t i = 0; i < COUNT(shown); i++)
+        if (fnmatch(shown[i], name, 0) == 0)
+            return true;
+    return false;
+}
+
+static void set_environment(cJSON *survey, const char *text)
+{
+    AUTO_STRV struct strv lines = {0}, listed = {0};
+    strv_split(&lines, text, "\n");
+    STRV_EACH (line, &lines) {
+        AUTO_FREE char *name = str_ndup(line, strcspn(line, "="));
+        if (line[strlen(name)] && !str_in(name, STR_LIST("_", "PWD", "OLDPWD", "SHLVL")))
+            strv_push(&listed, value_is_shown(name) ? line : name);
+    }
+    strv_sort(&listed);
+    json_set_strings(survey, "environment", strv_list(&listed));
+}
+
+cJSON *survey_take(const struct site *site)
+{
+    AUTO(sighting_free) struct sighting seen = {0};
+    trial_run(site, &(const struct entry *){&look_around}, 1, true, &seen);
+    cJSON *survey = cJSON_CreateObject();
+    json_set_string(survey, "trouble", seen.trouble);
+    char *divider = strstr(seen.output, DIVIDER);
+    cJSON *settings = divider ? cJSON_Parse(divider + strlen(DIVIDER)) : NULL;
+    if (divider)
+        *divider = '\0';
+    set_environment(survey, seen.output);
+    if (settings)
+        json_set(survey, "settings", settings);
+    return survey;
+}

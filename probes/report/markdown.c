@@ -1,0 +1,227 @@
+/* The evidence page: machine, versions, settings, environment, then the tables. */
+#include "report/markdown.h"
+
+#include "engine/probe.h"
+#include "report/report.h"
+
+static const char *label(const cJSON *record)
+{
+    return str_or(json_string(json_get(record, "fence"), "label"), "fence");
+}
+
+static void add_header(struct buf *out, const cJSON *records, const char *first, int columns)
+{
+    const cJSON *record;
+    buf_addf(out, "| %s |", first);
+    cJSON_ArrayForEach (record, records) {
+        buf_addc(out, ' ');
+        markdown_text(out, label(record));
+        buf_adds(out, " |");
+        columns++;
+    }
+    buf_adds(out, "\n|");
+    while (columns-- > 0)
+        buf_adds(out, "---|");
+    buf_addc(out, '\n');
+}
+
+/* One row of `key`, from each record's member `within`, or from the record itself. */
+static void add_fact(struct buf *out, const cJSON *records, const char *within, const char *key)
+{
+    const cJSON *record;
+    buf_adds(out, "| ");
+    markdown_text(out, key);
+    cJSON_ArrayForEach (record, records) {
+        const cJSON *value = json_get(within ? json_get(record, within) : record, key);
+        buf_adds(out, " | ");
+        if (cJSON_IsNumber(value))
+            buf_addf(out, "%.0f", value->valuedouble);
+        else
+            markdown_text(out, cJSON_GetStringValue(value));
+    }
+    buf_adds(out, " |\n");
+}
+
+static void add_facts(struct buf *out, const cJSON *records, const char *within)
+{
+    AUTO_STRV struct strv keys = {0};
+    const cJSON *record, *member;
+    cJSON_ArrayForEach (record, records)
+        cJSON_ArrayForEach (member, json_get(record, within))
+            if (member->string)
+                strv_add(&keys, member->string);
+    STRV_EACH (key, &keys)
+        add_fact(out, records, within, key);
+}
+
+static void add_machine(struct buf *out, const cJSON *records)
+{
+    static const char *const verdicts[] = {"pass", "limit", "fail", "inconclusive", "skip"};
+    buf_adds(out, "## Machine and versions\n\n");
+    add_header(out, records, "", 1);
+    add_fact(out, records, NULL, "date");
+    add_facts(out, records, "machine");
+    add_facts(out, records, "versions");
+    add_fact(out, records, NULL, "seconds");
+    for (size_t i = 0; i < COUNT(verdicts); i++) {
+        const cJSON *record;
+        buf_addf(out, "| **%s** |", verdicts[i]);
+        cJSON_ArrayForEach (record, records)
+            buf_addf(out, " %d |", report_count(record, verdicts[i]));
+        buf_addc(out, '\n');
+    }
+    buf_addc(out, '\n');
+}
+
+/* As JSON, with each entry of a list on a line of its own. */
+static void add_settings(struct buf *out, const cJSON *json, int depth)
+{
+    bool object = cJSON_IsObject(json);
+    if (!json->child || (object && depth > 2)) {
+        AUTO_FREE char *line = str_trim(json_print_line(json));
+        buf_adds(out, line);
+        return;
+    }
+    buf_adds(out, object ? "{\n" : "[\n");
+    for (const cJSON *child = json->child; child; child = child->next) {
+        buf_addf(out, "%*s", 2 * depth + 2, "");
+        if (object)
+            buf_addf(out, "\"%s\": ", child->string);
+        add_settings(out, child, depth + 1);
+        buf_adds(out, child->next ? ",\n" : "\n");
+    }
+    buf_addf(out, "%*s%c", 2 * depth, "", object ? '}' : ']');
+}
+
+static void add_fence(struct buf *out, const cJSON *record)
+{
+    const cJSON *fence = json_get(record, "fence");
+    AUTO_BUF struct buf settings = {0};
+    AUTO_STRV struct strv variables = {0};
+    json_strings(json_get(fence, "environment"), &variables);
+    AUTO_FREE char *environment = strv_join(&variables, "\n");
+    buf_adds(out, "## Settings and environment: ");
+    markdown_text(out, label(record));
+    buf_adds(out, "\n\n");
+    if (json_string(fence, "command"))
+        markdown_block(out, "sh", json_string(fence, "command"));
+    if (json_get(fence, "settings")) {
+        add_settings(&settings, json_get(fence, "settings"), 0);
+        markdown_block(out, "json", settings.data);
+    }
+    buf_adds(out, "What a command inside finds in its environment. A value that differs from run "
+                  "to run, or could be a credential, is left out.\n\n");
+    markdown_block(out, "", environment);
+}
+
+static void add_outcome(struct buf *out, const cJSON *probe)
+{
+    const char *verdict = str_or(json_string(probe, "verdict"), "not run");
+    const char *observed = json_string(probe, "observed");
+    const char *stress = probe && !str_in(verdict, STR_LIST("pass", "skip")) ? "**" : "";
+    buf_adds(out, stress);
+    markdown_text(out, verdict);
+    buf_adds(out, stress);
+    if (observed) {
+        buf_adds(out, ": ");
+        markdown_text(out, observed);
+    }
+    if (json_string(probe, "said")) {
+        buf_adds(out, ", ");
+        markdown_code(out, json_string(probe, "said"));
+    }
+    if (json_string(probe, "reason")) {
+        buf_adds(out, " (");
+        markdown_text(out, json_string(probe, "reason"));
+        buf_addc(out, ')');
+    }
+}
+
+static void add_row(struct buf *out, const cJSON *records, const cJSON *probe, bool with_act)
+{
+    const cJSON *record;
+    const char *id = json_string(probe, "id");
+    buf_adds(out, "| ");
+    markdown_code(out, id);
+    buf_adds(out, " | ");
+    markdown_text(out, json_string(probe, "claim"));
+    if (with_act) {
+        buf_adds(out, " | ");
+        markdown_code(out, json_string(probe, "act"));
+    }
+    if (with_act && json_string(probe, "target")) {
+        buf_adds(out, " on ");
+        markdown_code(out, json_string(probe, "target"));
+    }
+    cJSON_ArrayForEach (record, records) {
+        buf_adds(out, " | ");
+        add_outcome(out, report_find(record, id));
+    }
+    buf_adds(out, " |\n");
+}
+
+/* The baseline group of a probe that has one, or else its topic. */
+static const char *section_of(const cJSON *probe, bool baseline)
+{
+    const char *group = json_string(probe, "baseline");
+    return baseline ? group : group ? NULL : str_or(json_string(probe, "topic"), "other");
+}
+
+static void add_section(struct buf *out, const cJSON *records, const char *title, bool baseline)
+{
+    AUTO_STRV struct strv shown = {0};
+    const cJSON *record, *probe;
+    cJSON_ArrayForEach (record, records)
+        cJSON_ArrayForEach (probe, json_get(record, "probes")) {
+            const char *id = str_or(json_string(probe, "id"), "");
+            if (!str_eq(section_of(probe, baseline), title) || strv_has(&shown, id))
+                continue;
+            if (!shown.len) {
+                buf_adds(out, "### ");
+                markdown_text(out, title);
+                buf_adds(out, "\n\n");
+                add_header(out, records,
+                           baseline ? "Probe | Claim | What ran inside" : "Probe | Claim",
+                           2 + baseline);
+            }
+            strv_push(&shown, id);
+            add_row(out, records, probe, baseline);
+        }
+    if (shown.len)
+        buf_addc(out, '\n');
+}
+
+static void add_tables(struct buf *out, const cJSON *records, const char *heading, bool baseline)
+{
+    AUTO_STRV struct strv titles = {0};
+    AUTO_BUF struct buf tables = {0};
+    const cJSON *record, *probe;
+    for (const struct baseline_group *group = baseline_groups; baseline && group->id; group++)
+        strv_push(&titles, group->title);
+    cJSON_ArrayForEach (record, records)
+        cJSON_ArrayForEach (probe, json_get(record, "probes"))
+            if (section_of(probe, baseline))
+                strv_add(&titles, section_of(probe, baseline));
+    STRV_EACH (title, &titles)
+        add_section(&tables, records, title, baseline);
+    if (tables.len)
+        buf_addf(out, "## %s\n\n%s", heading, tables.data);
+}
+
+void report_markdown(const cJSON *records, struct buf *out)
+{
+    const cJSON *record;
+    buf_adds(out,
+             "# Evidence\n\n"
+             "Generated by `abcd-probe report --format md`. Each probe ran a stand-in agent in a "
+             "scratch world and was judged from outside the fence. A **limit** is a known gap, "
+             "observed as documented; a skip is not a pass. `~` is the scratch home, `<checkout>` "
+             "its repository, `<lane>` the agent's worktree and `<run>` the run's own folder. "
+             "`abcd-probe explain ID` shows a probe in full.\n\n");
+    add_machine(out, records);
+    cJSON_ArrayForEach (record, records)
+        add_fence(out, record);
+    add_tables(out, records, "Baseline", true);
+    add_tables(out, records, "The rest of the catalogue", false);
+    buf_truncate(out, out->len - 1);
+}
