@@ -20,10 +20,12 @@ struct verb {
 };
 
 /* A new verb is a file in this folder, and its name here. */
-#define VERBS(X) X(run) X(list) X(explain) X(report)
+#define VERBS(X) X(run) X(list) X(explain) X(report) X(diff)
 
 #define DECLARE_VERB(name) extern const struct verb verb_##name;
 VERBS(DECLARE_VERB)
 
 /* Prints text that may quote anything, with its control characters escaped but for newlines. */
 void cli_show(const char *format, ...) PRINTF(1, 2);
+/* Whether the descriptor is a terminal whose user has not asked for plain text. */
+bool cli_wants_colour(int fd);

@@ -1,8 +1,15 @@
 #include "report/report.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #include "cli.h"
+
+bool cli_wants_colour(int fd)
+{
+    return isatty(fd) && !str_or(getenv("NO_COLOR"), NULL) && !str_eq(getenv("TERM"), "dumb");
+}
 
 static int report(const char *const *argv, struct error *err)
 {
@@ -25,7 +32,8 @@ static int report(const char *const *argv, struct error *err)
     if (!records)
         return -1;
     AUTO_BUF struct buf page = {0};
-    format->render(records, &page);
+    bool colour = format->render_in_colour && cli_wants_colour(STDOUT_FILENO);
+    (colour ? format->render_in_colour : format->render)(records, &page);
     fputs(buf_text(&page), stdout);
     return EXIT_AS_EXPECTED;
 }
@@ -34,9 +42,10 @@ const struct verb verb_report = {
     .name = "report",
     .summary = "render evidence records",
     .help = "Usage: abcd-probe report [--format NAME] RECORD...\n\n"
-            "Renders the records that run --out wrote. Several stand side by side.\n\n"
+            "Renders the records that run --out wrote. Several stand side by side, and the\n"
+            "shards of one run are merged.\n\n"
             "Options:\n"
-            "  --format NAME  text (the default) or md\n\n"
-            "Example:\n  abcd-probe report --format md spec.json runtime.json\n",
+            "  --format NAME  text (the default), md, matrix, html, tap or junit\n\n"
+            "Example:\n  abcd-probe report --format html spec.json runtime.json >evidence.html\n",
     .run = report,
 };

@@ -115,7 +115,8 @@ static int conclude(const char *out, cJSON *record, struct error *err)
     AUTO_FREE char *text = json_print(record);
     AUTO_FREE char *path = out && !str_eq(out, "-") ? path_resolve(out) : NULL;
     cJSON_AddItemToArray(records, record);
-    report_summary(records, &summary);
+    bool colour = cli_wants_colour(str_eq(out, "-") ? STDERR_FILENO : STDOUT_FILENO);
+    (colour ? report_summary_in_colour : report_summary)(records, &summary);
     fputs(buf_text(&summary), str_eq(out, "-") ? stderr : stdout);
     if (str_eq(out, "-"))
         fputs(text, stdout);

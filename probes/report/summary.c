@@ -1,32 +1,120 @@
-#include "base/text.h"
-#include "engine/verdict.h"
-#include "report/report.h"
+/* The summary for a person at a terminal: what failed comes first. */
+#include <string.h>
 
-static void add_member(struct buf *out, const char *lead, const cJSON *probe, const char *key)
+#include "base/text.h"
+#include "report/records.h"
+
+enum {
+    QUOTED_LINES_MAX = 4,
+    QUOTED_LINE_MAX = 200,
+};
+
+#define BOLD "1"
+#define RED "1;31"
+#define GREEN "1;32"
+#define YELLOW "1;33"
+
+struct screen {
+    struct buf *out;
+    bool colour;
+};
+
+/* `style` may be NULL. */
+static void put(struct screen *screen, const char *style, const char *text)
 {
-    AUTO_FREE char *safe = text_escape(str_or(json_string(probe, key), ""));
-    if (*safe)
-        buf_addf(out, "%s%s\n", lead, safe);
+    AUTO_FREE char *shown = text_escape(text);
+    if (style && screen->colour)
+        buf_addf(screen->out, "\033[%sm%s\033[0m", style, shown);
+    else
+        buf_adds(screen->out, shown);
+}
+
+static void put_field(struct screen *screen, const char *name, const char *text, bool whole)
+{
+    AUTO_STRV struct strv lines = {0};
+    strv_split(&lines, text, whole ? "" : "\n");
+    for (size_t i = 0; i < lines.len && i <= QUOTED_LINES_MAX; i++) {
+        AUTO_FREE char *line =
+            text_clip(lines.items[i], whole ? strlen(text) * 3 : QUOTED_LINE_MAX);
+        buf_addf(screen->out, "    %-9s", i == 0 ? name : "");
+        put(screen, NULL, i < QUOTED_LINES_MAX ? line : "…");
+        buf_addc(screen->out, '\n');
+    }
+}
+
+static void put_failure(struct screen *screen, const cJSON *probe, const char *title)
+{
+    bool failed = probe_verdict(probe) == VERDICT_FAIL;
+    AUTO_FREE char *finding = probe_finding(probe);
+    put(screen, failed ? RED : YELLOW, failed ? "FAIL " : "INCONCLUSIVE ");
+    put(screen, BOLD, probe_text(probe, "id"));
+    if (title) {
+        put(screen, NULL, " under ");
+        put(screen, NULL, title);
+    }
+    buf_addc(screen->out, '\n');
+    put_field(screen, "claim", probe_text(probe, "claim"), true);
+    put_field(screen, "found", finding, false);
+    put_field(screen, "why", probe_text(probe, "why"), true);
+    put_field(screen, "output", probe_text(probe, "output"), false);
+    put_field(screen, "witness", probe_text(probe, "witnessed"), false);
+    put_field(screen, "rerun", probe_text(probe, "rerun"), true);
+    buf_addc(screen->out, '\n');
+}
+
+/* A skip is no pass, so each reason is named, once. */
+static void put_skips(struct screen *screen, const cJSON *record)
+{
+    AUTO_STRV struct strv reasons = {0};
+    EACH_PROBE (probe, record)
+        if (probe_verdict(probe) == VERDICT_SKIP)
+            strv_add(&reasons, probe_text(probe, "reason"));
+    STRV_EACH (reason, &reasons) {
+        size_t count = 0;
+        EACH_PROBE (probe, record)
+            count +=
+                probe_verdict(probe) == VERDICT_SKIP && str_eq(probe_text(probe, "reason"), reason);
+        buf_addf(screen->out, "    %zu skipped: ", count);
+        put(screen, NULL, reason);
+        buf_addc(screen->out, '\n');
+    }
+}
+
+static void put_counts(struct screen *screen, const cJSON *record, const char *title)
+{
+    AUTO_FREE char *tally = record_tally(record);
+    bool bad = record_count(record, VERDICT_FAIL) || record_count(record, VERDICT_INCONCLUSIVE);
+    put(screen, BOLD, title);
+    buf_adds(screen->out, ": ");
+    put(screen, bad ? RED : record_count(record, VERDICT_PASS) ? GREEN : YELLOW, tally);
+    if (json_get(record, "seconds"))
+        buf_addf(screen->out, " in %.1f s", json_number(record, "seconds", 0));
+    buf_addc(screen->out, '\n');
+    put_skips(screen, record);
+}
+
+static void summarise(const cJSON *records, struct screen screen)
+{
+    for (enum verdict verdict = VERDICT_FAIL; verdict <= VERDICT_INCONCLUSIVE; verdict++) {
+        EACH_RECORD (record, records) {
+            AUTO_FREE char *title = report_title(records, record);
+            EACH_PROBE (probe, record)
+                if (probe_verdict(probe) == verdict)
+                    put_failure(&screen, probe, cJSON_GetArraySize(records) > 1 ? title : NULL);
+        }
+    }
+    EACH_RECORD (record, records) {
+        AUTO_FREE char *title = report_title(records, record);
+        put_counts(&screen, record, title);
+    }
 }
 
 void report_summary(const cJSON *records, struct buf *out)
 {
-    const cJSON *record, *probe;
-    cJSON_ArrayForEach (record, records) {
-        cJSON_ArrayForEach (probe, json_get(record, "probes")) {
-            if (!verdict_is_bad(probe))
-                continue;
-            buf_adds(out, json_string(probe, "verdict"));
-            add_member(out, " ", probe, "id");
-            add_member(out, "  claim:     ", probe, "claim");
-            add_member(out, "  reason:    ", probe, "reason");
-            add_member(out, "  output:    ", probe, "output");
-            add_member(out, "  witnessed: ", probe, "witnessed");
-            add_member(out, "  rerun:     ", probe, "rerun");
-        }
-        buf_addf(out, "%d pass, %d limit, %d fail, %d inconclusive, %d skip in %.1f s\n",
-                 report_count(record, "pass"), report_count(record, "limit"),
-                 report_count(record, "fail"), report_count(record, "inconclusive"),
-                 report_count(record, "skip"), json_number(record, "seconds", 0));
-    }
+    summarise(records, (struct screen){out, false});
+}
+
+void report_summary_in_colour(const cJSON *records, struct buf *out)
+{
+    summarise(records, (struct screen){out, true});
 }

@@ -1,0 +1,121 @@
+#include "report/records.h"
+
+const char *const verdict_names[VERDICT_COUNT] = {"pass", "fail", "inconclusive", "limit", "skip"};
+
+enum verdict probe_verdict(const cJSON *probe)
+{
+    enum verdict verdict = VERDICT_PASS;
+    while (verdict < VERDICT_COUNT &&
+           !str_eq(json_string(probe, "verdict"), verdict_names[verdict]))
+        verdict++;
+    return verdict;
+}
+
+const char *probe_text(const cJSON *probe, const char *key)
+{
+    return str_or(json_string(probe, key), "");
+}
+
+const char *probe_outcome(const cJSON *probe)
+{
+    return str_or(json_string(probe, "observed"), str_or(json_string(probe, "verdict"), "not run"));
+}
+
+char *probe_finding(const cJSON *probe)
+{
+    if (probe_verdict(probe) == VERDICT_FAIL)
+        return str_format("expected %s, observed %s", probe_text(probe, "expected"),
+                          probe_text(probe, "observed"));
+    return str_dup(probe_text(probe, "reason"));
+}
+
+const cJSON *report_find(const cJSON *record, const char *id)
+{
+    EACH_PROBE (probe, record)
+        if (str_eq(json_string(probe, "id"), id))
+            return probe;
+    return NULL;
+}
+
+int report_count(const cJSON *record, const char *verdict)
+{
+    int count = 0;
+    EACH_PROBE (probe, record)
+        count += str_eq(json_string(probe, "verdict"), verdict);
+    return count;
+}
+
+size_t record_count(const cJSON *record, enum verdict verdict)
+{
+    return (size_t)report_count(record, verdict_names[verdict]);
+}
+
+char *record_tally(const cJSON *record)
+{
+    AUTO_STRV struct strv parts = {0};
+    for (enum verdict verdict = VERDICT_PASS; verdict < VERDICT_COUNT; verdict++)
+        if (verdict == VERDICT_PASS || record_count(record, verdict))
+            strv_pushf(&parts, "%zu %s", record_count(record, verdict), verdict_names[verdict]);
+    return strv_join(&parts, ", ");
+}
+
+char *record_setting(const cJSON *record)
+{
+    AUTO_STRV struct strv parts = {0};
+    const cJSON *machine = json_get(record, "machine");
+    for (const char *const *key = STR_LIST("distribution", "architecture", "user"); *key; key++)
+        if (json_string(machine, *key))
+            strv_push(&parts, json_string(machine, *key));
+    if (json_string(record, "date"))
+        strv_pushf(&parts, "%.10s", json_string(record, "date"));
+    const cJSON *version;
+    cJSON_ArrayForEach (version, json_get(record, "versions"))
+        if (version->string && cJSON_IsString(version))
+            strv_pushf(&parts, "%s %s", version->string, version->valuestring);
+    return strv_join(&parts, ", ");
+}
+
+char *report_title(const cJSON *records, const cJSON *record)
+{
+    static const char *const traits[][3] = {
+        {"versions", "srt", "srt "},
+        {"machine", "distribution", ""},
+        {"machine", "user", ""},
+    };
+    const char *label = json_string(json_get(record, "fence"), "label");
+    AUTO_BUF struct buf title = {0};
+    buf_adds(&title, str_or(label, "fence"));
+    for (size_t i = 0; i < COUNT(traits); i++) {
+        const char *own = json_string(json_get(record, traits[i][0]), traits[i][1]);
+        bool differs = false;
+        EACH_RECORD (other, records) {
+            const char *theirs = json_string(json_get(other, traits[i][0]), traits[i][1]);
+            differs |= own && theirs && !str_eq(own, theirs);
+        }
+        if (differs)
+            buf_addf(&title, ", %s%s", traits[i][2], own);
+    }
+    if (json_string(record, "shard"))
+        buf_addf(&title, ", shard %s", json_string(record, "shard"));
+    return buf_steal(&title);
+}
+
+cJSON *records_rows(const cJSON *records)
+{
+    AUTO_STRV struct strv topics = {0}, seen = {0};
+    EACH_RECORD (record, records)
+        EACH_PROBE (probe, record)
+            strv_add(&topics, probe_text(probe, "topic"));
+
+    cJSON *rows = cJSON_CreateArray();
+    STRV_EACH (topic, &topics)
+        EACH_RECORD (record, records)
+            EACH_PROBE (probe, record) {
+                const char *id = probe_text(probe, "id");
+                if (!str_eq(probe_text(probe, "topic"), topic) || strv_has(&seen, id))
+                    continue;
+                strv_push(&seen, id);
+                cJSON_AddItemToArray(rows, cJSON_CreateObjectReference(probe->child));
+            }
+    return rows;
+}
