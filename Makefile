@@ -65,7 +65,8 @@ RUNTIME_OBJECTS := $(call objects,$(addprefix runtime/,config fence fence/srt ha
 	gate guard))
 CLI_OBJECTS := $(call objects,runtime/cli)
 
-export PATH := $(ABCD_TOOLS)/bin:$(PATH)
+# An srt on the person's own PATH is the one that abcd-fence would use, so it is the one to probe.
+export PATH := $(if $(shell command -v srt),$(PATH):$(ABCD_TOOLS)/bin,$(ABCD_TOOLS)/bin:$(PATH))
 export ABCD_BIN := $(abspath $(BIN))
 # Where each lane leaves its TAP output or its probe record, for ci/tally and for CI to keep.
 RESULTS ?= $(BUILD)/results

@@ -1,7 +1,7 @@
 # `make install`, `make uninstall` and `make dist`.
 
 PREFIX ?= /usr/local
-PROGRAMS := abcd-fence $(if $(wildcard probes/probes.mk),abcd-probe)
+PROGRAMS := abcd-fence abcd-probe
 VERSION := $(shell sed -n 's/.*ABCD_VERSION "\(.*\)"/\1/p' runtime/base/version.h)
 
 # What is made from the programs' help, laid out as it is under $(PREFIX)/share.
@@ -36,14 +36,13 @@ put = umask 022; for file in $(2); do \
 install: all $(addprefix $(SHARE)/,$(FROM_HELP))
 	@$(call put,$(BIN),$(PROGRAMS),bin)
 	@$(call put,$(SHARE),$(FROM_HELP),share)
-	@$(call put,.,$(shell find standins -type f),share/abcd-fence)
 	@$(call put,.,$(wildcard *.md) LICENSE $(shell find docs -type f),share/doc/abcd-fence)
 	@echo "installed $(PROGRAMS) in $(INTO)/bin"
 
 uninstall:
 	rm -f $(foreach file,$(PROGRAMS),"$(INTO)/bin/$(file)")
 	rm -f $(foreach file,$(FROM_HELP),"$(INTO)/share/$(file)")
-	rm -rf "$(INTO)/share/abcd-fence" "$(INTO)/share/doc/abcd-fence"
+	rm -rf "$(INTO)/share/doc/abcd-fence"
 
 dist:
 	@ci/fetch-tree-sitter
