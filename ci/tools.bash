@@ -113,6 +113,10 @@ get_claude() {
     from_npm "$1" "@anthropic-ai/claude-code@$2"
 }
 
+get_codex() {
+    from_npm "$1" "@openai/codex@$2"
+}
+
 get_opencode() {
     from_npm "$1" "opencode-ai@$2"
 }
