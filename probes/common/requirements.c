@@ -51,6 +51,10 @@ const struct requirement requirements[] = {
     {"late-secret", LIMIT, "A read deny covers what exists when the launch starts."},
     {"tracked-protected", LIMIT, "git cannot rewrite a tracked file that has a protected name."},
     {"loose-objects", LIMIT, "Objects written outside during a launch are within its reach."},
+    {"keychain", LIMIT, "On macOS the keychain answers unless its files are denied."},
+    {"unified-log", LIMIT, "On macOS a refusal shows in the program's error and a live log alone."},
+    {"no-process-tools", LIMIT, "On macOS a launch can run neither ps nor sysctl."},
+    {"darwin-temp", LIMIT, "On macOS mktemp ignores TMPDIR unless its template names it."},
     {"privilege", LIMIT, "Root keeps its capabilities; srt 0.0.79 allows new user namespaces."},
 
     {"whole-tree-tools", GIT, "Placeholders break git add -A and its kin unless they are real."},
