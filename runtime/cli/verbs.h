@@ -5,5 +5,6 @@
 // clang-format off
 #define VERBS(X) \
     X(load) \
+    X(guard) \
     /* end */
 // clang-format on

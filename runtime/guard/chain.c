@@ -1,0 +1,283 @@
+/*
+ * Commands joined by && || and |. The grammar hangs a redirection on the whole chain before it, and
+ * the rest of a chain below a here-document, so the chain is first laid flat, in the line's order.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "guard/scan.h"
+
+enum joint {
+    JOINT_AND, /* the first link too */
+    JOINT_OR,
+    JOINT_PIPE,
+};
+
+enum role {
+    ROLE_WORD,
+    ROLE_OUTPUT,    /* after > and its kin */
+    ROLE_DUPLICATE, /* after >&: a descriptor, or else a file */
+    ROLE_INPUT,     /* after < or <<< */
+    ROLE_DOCUMENT,  /* a here-document that the shell expands */
+    ROLE_LITERAL,   /* one that it does not */
+    ROLE_ARRAY,     /* the ( … ) of an assignment */
+};
+
+struct span {
+    enum role role;
+    const char *start;
+    const char *end;
+};
+
+struct link {
+    enum joint joint;
+    bool negated;
+    TSNode compound; /* null for a simple command */
+    struct span *spans;
+    size_t count;
+};
+
+struct chain {
+    struct scan *scan;
+    const struct source *source;
+    struct link *links;
+    size_t count;
+    struct link next; /* the joint and the ! of the link to come */
+};
+
+static void add_link(struct chain *chain, TSNode compound)
+{
+    chain->next.compound = compound;
+    *APPEND(chain->links, chain->count) = chain->next;
+    chain->next = (struct link){0};
+}
+
+/* The grammar splits some words, such as $a/$b.c; pieces that touch are joined again. */
+static void add_span(struct chain *chain, enum role role, TSNode node)
+{
+    struct link *link = &chain->links[chain->count - 1];
+    struct span span = {role, syntax_start(chain->source, node), syntax_end(chain->source, node)};
+    while (span.start < span.end && strchr(" \t\n", *span.start))
+        span.start++;
+    struct span *last = link->count ? &link->spans[link->count - 1] : NULL;
+    if (last && role == ROLE_WORD && last->end == span.start)
+        last->end = span.end;
+    else
+        *APPEND(link->spans, link->count) = span;
+}
+
+static void flatten(struct chain *chain, TSNode node);
+
+static bool is_quoted(const struct source *source, TSNode delimiter)
+{
+    const char *start = syntax_start(source, delimiter);
+    return start + strcspn(start, "'\"\\") < syntax_end(source, delimiter);
+}
+
+static void add_part(struct chain *chain, TSNode node);
+
+static void add_heredoc(struct chain *chain, struct nodes parts)
+{
+    enum role role = ROLE_DOCUMENT;
+    for (size_t i = 0; i < parts.len; i++) {
+        if (syntax_is(parts.at[i], "heredoc_start") && is_quoted(chain->source, parts.at[i]))
+            role = ROLE_LITERAL;
+        if (syntax_is(parts.at[i], "heredoc_body"))
+            add_span(chain, role, parts.at[i]);
+    }
+    bool goes_on = false;
+    for (size_t i = 0; i < parts.len; i++) {
+        TSNode part = parts.at[i];
+        if (syntax_is(part, "file_descriptor << <<- heredoc_start heredoc_body heredoc_end"))
+            continue;
+        goes_on |= syntax_is(part, "pipeline &&") || str_eq(ts_node_type(part), "||");
+        if (goes_on)
+            flatten(chain, part);
+        else
+            add_part(chain, part);
+    }
+}
+
+/* Words after a redirection's own are the command's. */
+static void add_redirect(struct chain *chain, struct nodes parts)
+{
+    enum role role = ROLE_WORD;
+    for (size_t i = 0; i < parts.len; i++) {
+        const char *type = ts_node_type(parts.at[i]);
+        if (str_eq(type, "file_descriptor") || str_ends(type, "&-"))
+            continue;
+        if (strpbrk(type, "<>")) {
+            role = *type == '<' ? ROLE_INPUT : str_eq(type, ">&") ? ROLE_DUPLICATE : ROLE_OUTPUT;
+            continue;
+        }
+        add_span(chain, role, parts.at[i]);
+        role = ROLE_WORD;
+    }
+}
+
+static void add_part(struct chain *chain, TSNode node)
+{
+    if (!syntax_is(node,
+                   "heredoc_redirect file_redirect herestring_redirect variable_assignment")) {
+        add_span(chain, ROLE_WORD, node);
+        return;
+    }
+    AUTO_NODES struct nodes parts = syntax_children(node);
+    if (syntax_is(node, "heredoc_redirect"))
+        add_heredoc(chain, parts);
+    else if (!syntax_is(node, "variable_assignment"))
+        add_redirect(chain, parts);
+    else
+        for (size_t i = 0; i < parts.len; i++)
+            add_span(chain, syntax_is(parts.at[i], "array") ? ROLE_ARRAY : ROLE_WORD, parts.at[i]);
+}
+
+static void flatten(struct chain *chain, TSNode node)
+{
+    const char *type = ts_node_type(node);
+    if (!ts_node_is_named(node)) {
+        if (str_eq(type, "!"))
+            chain->next.negated = true;
+        else
+            chain->next.joint = *type == '&'         ? JOINT_AND
+                                : str_eq(type, "||") ? JOINT_OR
+                                                     : JOINT_PIPE;
+        return;
+    }
+    if (syntax_is(node, "variable_assignment file_redirect heredoc_redirect herestring_redirect")) {
+        add_link(chain, (TSNode){0});
+        add_part(chain, node);
+        return;
+    }
+    bool joins = syntax_is(node, "list pipeline negated_command");
+    bool redirected = syntax_is(node, "redirected_statement");
+    bool simple = syntax_is(node, "command declaration_command unset_command variable_assignments");
+    if (!joins && !redirected)
+        add_link(chain, simple ? (TSNode){0} : node);
+    if (!joins && !redirected && !simple)
+        return;
+    AUTO_NODES struct nodes parts = syntax_children(node);
+    for (size_t i = 0; i < parts.len; i++) {
+        if (joins || (redirected && i == 0))
+            flatten(chain, parts.at[i]);
+        else if (chain->count)
+            add_part(chain, parts.at[i]);
+    }
+}
+
+static struct words read_span(struct chain *chain, struct shell shell, struct span span,
+                              enum reading reading)
+{
+    return expand(chain->scan, shell, chain->source, span.start, span.end, reading);
+}
+
+/* An array may hold comments, which are not words. */
+static void read_array(struct chain *chain, struct shell shell, struct span span)
+{
+    uint32_t from = (uint32_t)(span.start - chain->source->text);
+    AUTO_NODES struct nodes items = syntax_children(ts_node_named_descendant_for_byte_range(
+        ts_tree_root_node(chain->source->tree), from, from + 1));
+    for (size_t i = 1; i + 1 < items.len; i++) {
+        span.start = syntax_start(chain->source, items.at[i]);
+        span.end = syntax_end(chain->source, items.at[i]);
+        chain->scan->arithmetic |= *span.start == '[';
+        read_span(chain, shell, span, READ_TEST);
+    }
+}
+
+static void read_redirect(struct chain *chain, struct shell *shell, struct span span)
+{
+    if (span.role == ROLE_DOCUMENT)
+        read_span(chain, *shell, span, READ_QUOTED);
+    if (span.role == ROLE_DOCUMENT || span.role == ROLE_LITERAL) {
+        shell->input = "a here-document";
+        return;
+    }
+    struct call call = {chain->scan, *shell, "A redirection"};
+    EACH_WORD (word, read_span(chain, *shell, span, READ_WORD)) {
+        bool descriptor = !word->text[strspn(word->text, "0123456789-")];
+        if (span.role == ROLE_INPUT)
+            shell->input = str_eq(word->text, "/dev/null") ? NULL : word->raw;
+        else if (span.role == ROLE_OUTPUT || !descriptor)
+            target_judge(&call, *word, EFFECT_WRITE);
+    }
+}
+
+/* A word that ends the group around the line, in bash or in zsh, where nothing was opened. */
+static void check_stray(struct scan *scan, const char *raw, bool first)
+{
+    if (str_eq(raw, "}") || (first && list_has("fi done esac then do else elif", raw)))
+        scan_deny(scan, RULE_GROUP_BROKEN, "The word %s belongs to nothing that the line opens.",
+                  raw);
+}
+
+static struct flow walk_link(struct chain *chain, struct shell shell, const struct link *link)
+{
+    struct scan *scan = chain->scan;
+    struct words words = {0};
+    for (size_t i = 0; i < link->count; i++) {
+        struct span span = link->spans[i];
+        if (span.role == ROLE_ARRAY) {
+            read_array(chain, shell, span);
+            continue;
+        }
+        if (span.role != ROLE_WORD) {
+            read_redirect(chain, &shell, span);
+            continue;
+        }
+        AUTO_FREE char *raw = str_ndup(span.start, (size_t)(span.end - span.start));
+        bool assigns = command_assignment(raw) > 0;
+        check_stray(scan, raw, words.len == 0);
+        EACH_WORD (word, read_span(chain, shell, span, assigns ? READ_ASSIGNMENT : READ_WORD)) {
+            if (assigns && words.len == 0)
+                command_assign(scan, shell, *word);
+            else
+                words_add(&scan->pool, &words, *word);
+        }
+    }
+    struct flow flow = ts_node_is_null(link->compound)
+                           ? command_judge(scan, shell, words)
+                           : walk_node(scan, shell, chain->source, link->compound);
+    scan->wrote |= scan->writing;
+    scan->writing = false;
+    return flow;
+}
+
+/* The links [first, end) of one pipeline. With several, each runs in a shell of its own. */
+static struct flow walk_pipeline(struct chain *chain, struct shell shell, size_t first, size_t end)
+{
+    const struct link *head = &chain->links[first];
+    struct flow flow = walk_link(chain, shell, head);
+    if (end > first + 1) {
+        struct span name = head->count ? head->spans[0] : (struct span){ROLE_WORD, "", ""};
+        int len = head->count ? (int)(name.end - name.start) : 0;
+        shell.input = pool_format(&chain->scan->pool, "%.*s", len, name.start);
+        flow = flow_stay(shell);
+    }
+    for (size_t i = first + 1; i < end; i++)
+        walk_link(chain, shell, &chain->links[i]);
+    return head->negated ? (struct flow){flow.failed, flow.ok} : flow;
+}
+
+struct flow chain_walk(struct scan *scan, struct shell shell, const struct source *source,
+                       TSNode node)
+{
+    struct chain chain = {scan, source};
+    flatten(&chain, node);
+    struct flow flow = {.ok = shell.dirs};
+    for (size_t first = 0, end; first < chain.count && scan_spend(scan, 1); first = end) {
+        for (end = first + 1; end < chain.count && chain.links[end].joint == JOINT_PIPE;)
+            end++;
+        bool on_failure = chain.links[first].joint == JOINT_OR;
+        struct dirs from = on_failure ? flow.failed : flow.ok;
+        if (from.count || from.unknown)
+            shell.dirs = from;
+        struct flow next = walk_pipeline(&chain, shell, first, end);
+        flow = on_failure ? (struct flow){dirs_union(flow.ok, next.ok), next.failed}
+                          : (struct flow){next.ok, dirs_union(flow.failed, next.failed)};
+    }
+    for (size_t i = 0; i < chain.count; i++)
+        free(chain.links[i].spans);
+    free(chain.links);
+    return flow;
+}

@@ -1,0 +1,159 @@
+/* One simple command: its assignments, its program, and who judges that program. */
+#include <ctype.h>
+#include <string.h>
+
+#include "base/path.h"
+#include "guard/scan.h"
+
+#define HARNESSES "claude opencode codex gemini aider cursor-agent copilot qwen"
+#define HARNESS_SETTINGS                                                                           \
+    "CLAUDE_CONFIG_DIR OPENCODE_CONFIG OPENCODE_CONFIG_DIR OPENCODE_CONFIG_CONTENT "               \
+    "OPENCODE_PERMISSION CODEX_HOME GEMINI_CLI_SYSTEM_SETTINGS_PATH"
+/* Builtins whose operands bash may evaluate, as arithmetic or as a name with an index. */
+#define EVALUATING                                                                                 \
+    "let declare typeset local export readonly read printf unset test [ mapfile readarray"
+
+size_t command_assignment(const char *text)
+{
+    size_t len = 0;
+    while (isalpha((unsigned char)text[len]) || text[len] == '_' ||
+           (len && isdigit((unsigned char)text[len])))
+        len++;
+    if (len == 0)
+        return 0;
+    const char *index_end = text[len] == '[' ? strchr(text + len, ']') : NULL;
+    while (index_end && index_end[1] == ']')
+        index_end++;
+    len = index_end ? (size_t)(index_end - text) + 1 : len;
+    len += text[len] == '+';
+    return text[len] == '=' ? len + 1 : 0;
+}
+
+void command_assign(struct scan *scan, struct shell shell, struct word assignment)
+{
+    size_t len = command_assignment(assignment.text);
+    if (len == 0)
+        return;
+    AUTO_FREE char *name = str_ndup(assignment.text, strcspn(assignment.text, "[+="));
+    struct word value = word_rest(assignment, len);
+    if (scan_spend(scan, scan->variables.len))
+        env_set(&scan->variables, name, value.text);
+    scan->arithmetic |= assignment.text[strlen(name)] == '[';
+    scan->smuggled |= strstr(value.text, "$(") || strchr(value.text, '`');
+    scan->wrote |= str_eq(name, "GLOBIGNORE"); /* globs then match dot names too */
+
+    if (str_eq(name, "BASH_ALIASES"))
+        scan_deny(scan, RULE_ALIAS, "Setting BASH_ALIASES changes what later words run.");
+    if (list_has(HARNESS_SETTINGS, name))
+        scan_deny(scan, RULE_AGENT, "%s decides which settings a coding agent starts with.", name);
+    git_judge_variable(scan, shell, name, value);
+}
+
+void command_check_registry(const struct call *call)
+{
+    struct scan *scan = call->scan;
+    const cJSON *entry = scan_spend(scan, 16 * call->args.len)
+                             ? registry_match(scan->registry, &scan->pool, call->name, call->args)
+                             : NULL;
+    if (!entry)
+        return;
+    const char *why = json_string(entry, "why");
+    scan->verdict = (struct verdict){
+        .rule = str_dup(entry->string),
+        .reason = scan->script
+                      ? str_format("In the script %s: %s", scan_show(scan, scan->script), why)
+                      : str_dup(why),
+        .advice = str_dup(json_string(entry, "successor")),
+    };
+}
+
+static void check_agent(const struct call *call)
+{
+    bool only_asks =
+        call->args.len == 1 && list_has("--version -v -V --help -h", words_text(call->args, 0));
+    if (list_has(HARNESSES, call->name) && !only_asks)
+        scan_deny(call->scan, RULE_AGENT,
+                  "%s starts another coding agent, whose commands this guard would not see.",
+                  call->name);
+}
+
+/* A program that a variable names is known where the line sets it, and taken on trust otherwise. */
+static struct flow judge_unfixed(struct scan *scan, struct shell shell, struct words words)
+{
+    struct word program = words.at[0];
+    if (strpbrk(program.raw, MARKS) || strstr(program.text, MARK_OUTPUT)) {
+        scan_deny(scan, RULE_CODE_UNFIXED,
+                  "The line runs a command that is known only once a variable or another command "
+                  "has been expanded.");
+        return flow_stay(shell);
+    }
+    const char *start = program.raw + strspn(program.raw, "\"${");
+    AUTO_FREE char *name = str_ndup(start, strcspn(start, "\"}:"));
+    const char *value = env_get(strv_list(&scan->variables), name);
+    if (!value && list_has("SHELL BASH", name))
+        value = "sh";
+    if (!value || !str_eq(program.text, MARK_VARIABLE))
+        return flow_stay(shell);
+
+    AUTO_STRV struct strv fields = {0};
+    struct words spelled = {0};
+    strv_split(&fields, value, " \t\n");
+    STRV_EACH (field, &fields)
+        words_add(&scan->pool, &spelled, word_of(pool_keep(&scan->pool, str_dup(field))));
+    words_extend(&scan->pool, &spelled, words_from(words, 1));
+    /* As in CC=$(command -v cc), which is no more hidden than a variable from outside. */
+    return strpbrk(path_name(words_text(spelled, 0)), MARKS) ? flow_stay(shell)
+                                                             : command_judge(scan, shell, spelled);
+}
+
+/* Judges the body where it is called, since a relative name in it counts from there. */
+static bool judge_function(const struct call *call, struct flow *flow)
+{
+    struct scan *scan = call->scan;
+    for (size_t i = scan->function_count; i-- > 0 && scan_spend(scan, 1);) {
+        if (!str_eq(scan->functions[i].name, call->name) || scan->functions[i].running)
+            continue;
+        scan->functions[i].running = true;
+        *flow = walk_node(scan, call->shell, scan->functions[i].source, scan->functions[i].body);
+        scan->functions[i].running = false;
+        return true;
+    }
+    return false;
+}
+
+static struct flow judge_program(struct scan *scan, struct shell shell, struct words words)
+{
+    struct word program = words.at[0];
+    struct call call = {scan, shell, path_name(program.text), words_from(words, 1)};
+    if (strpbrk(call.name, MARKS))
+        return judge_unfixed(scan, shell, words);
+    if (scan->places->folds_case)
+        call.name = str_lower(pool_keep(&scan->pool, str_dup(call.name)));
+    if (list_has(EVALUATING, program.text) && strpbrk(program.raw, "\"'\\"))
+        scan_deny(scan, RULE_ARITHMETIC,
+                  "The builtin %s, which can evaluate its operands, is spelled %s.", call.name,
+                  scan_show(scan, program.raw));
+
+    command_check_registry(&call);
+    check_agent(&call);
+    interpreters_judge(&call);
+    editors_judge(&call);
+    git_judge(&call);
+    files_judge(&call);
+    if (strchr(program.text, '/'))
+        script_judge(&call, program, true);
+
+    struct flow flow = flow_stay(shell);
+    if (!judge_function(&call, &flow) && !builtins_judge(&call, &flow))
+        wrappers_judge(&call, &flow);
+    return flow;
+}
+
+struct flow command_judge(struct scan *scan, struct shell shell, struct words words)
+{
+    if (words.len == 0 || !scan_spend(scan, words.len) || !scan_enter(scan))
+        return flow_stay(shell);
+    struct flow flow = judge_program(scan, shell, words);
+    scan_leave(scan);
+    return flow;
+}

@@ -1,0 +1,38 @@
+/*
+ * The guard judges a shell line before an agent runs it, and says what to do instead of a line that
+ * it denies. It is a filter for mistakes: the fence is the boundary. It writes and runs nothing.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "base/str.h"
+
+enum {
+    GUARD_LINE_MAX = 128 * 1024
+};
+
+struct guard_options {
+    const char *dir;             /* where lines start, in the working tree */
+    const char *base;            /* the commit whose registry is the floor; NULL for HEAD, if any */
+    const char *const *run_dirs; /* other folders in which a line may remove files; may be NULL */
+};
+
+/* Either `command` is set, or the other three are. */
+struct verdict {
+    char *command; /* the line, bound to the folder that it was judged for */
+    char *rule;
+    char *reason;
+    char *advice;
+};
+
+struct guard;
+
+/* Home and the temporary folder come from the environment. */
+struct guard *guard_open(const struct guard_options *options, struct error *err);
+void guard_close(struct guard **guard);
+
+struct verdict guard_judge(struct guard *guard, const char *line);
+
+/* "abcd guard: [<rule>] <reason> <advice>", by which a denial is known in a transcript. */
+char *verdict_message(const struct verdict *verdict);
+void verdict_free(struct verdict *verdict);

@@ -1,0 +1,155 @@
+/* Shells, whose code is read, and other interpreters, whose code cannot be. */
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "guard/scan.h"
+
+#define SHELLS "sh bash zsh dash ksh mksh ash"
+
+enum {
+    SCRIPT_SIZE_MAX = 64 * 1024
+};
+
+struct interpreter {
+    const char *names;  /* without a version */
+    const char *code;   /* options that carry code */
+    const char *valued; /* every option that takes a value */
+    const char *named;  /* options that name what to run instead of a script */
+};
+
+static const struct interpreter interpreters[] = {
+    {"python pypy", "-c", "-c -m -W -X --check-hash-based-pycs", "-m"},
+    {"node nodejs bun tsx ts-node", "-e --eval -p --print",
+     "-e --eval -r --require --import --loader -C --conditions --input-type --run", "--test --run"},
+    {"perl", "-e -E", "-e -E -I -M? -m? -i? -F? -x? -C? -d? -D? -V?"},
+    {"ruby", "-e", "-e -I -r -C -E -i? -F? -x? -W?", "-S"},
+    {"php", "-r -B -R -E", "-r -B -R -E -c -d -f -S -t", "-f -S -l"},
+    {"lua luajit", "-e", "-e -l"},
+    {"Rscript osascript julia", "-e -E --eval", "-e -E --eval -l"},
+    {"fish csh tcsh pwsh", "-c --command -Command", "-c --command -Command"},
+    {"deno tclsh"},
+};
+
+static bool is_stream(const char *path)
+{
+    return list_has("- /dev/stdin", path) || str_starts(path, "/dev/fd/") ||
+           str_starts(path, "/proc/self/fd/");
+}
+
+static void deny_fed(const struct call *call)
+{
+    scan_deny(
+        call->scan, RULE_INTERPRETER,
+        "%s takes its code from a pipe or its standard input, where the guard cannot read it.",
+        call->name);
+}
+
+static bool has_shell_shebang(const char *text)
+{
+    AUTO_FREE char *line = str_ndup(text, strcspn(text, "\n"));
+    AUTO_STRV struct strv words = {0};
+    strv_split(&words, str_after(line, "#!"), " \t");
+    STRV_EACH (word, &words)
+        if (list_has(SHELLS, path_name(word)))
+            return true;
+    return false;
+}
+
+static void read_script(const struct call *call, const char *path, bool needs_shebang)
+{
+    struct scan *scan = call->scan;
+    char start[128] = "";
+    AUTO_BUF struct buf text = {0};
+    AUTO_CLOSE int fd = file_open(path, O_RDONLY, 0, NULL);
+    if (fd < 0 || pread(fd, start, sizeof start - 1, 0) < 0 ||
+        (needs_shebang && !has_shell_shebang(start)) || fd_read_all(fd, SCRIPT_SIZE_MAX, &text) < 0)
+        return;
+
+    /* Nothing that the script does counts for the line, and its cost is not the line's fault. */
+    struct scan before = *scan;
+    scan->script = path;
+    scan->variables = (struct strv){0};
+    walk_code(scan, call->shell, text.data);
+    strv_free(&scan->variables);
+    scan->variables = before.variables;
+    scan->script = before.script;
+    scan->function_count = before.function_count;
+    scan->wrote = before.wrote;
+    scan->arithmetic = before.arithmetic;
+    scan->smuggled = before.smuggled;
+    if (!scan->script)
+        scan->work = before.work + 8 * text.len;
+}
+
+void script_judge(const struct call *call, struct word file, bool needs_shebang)
+{
+    struct scan *scan = call->scan;
+    if (is_stream(file.text))
+        deny_fed(call);
+    struct dirs found = dirs_enter(scan, call->shell.dirs, file);
+    for (size_t i = 0; i < found.count && scan_spend(scan, 100); i++) {
+        const char *path = pool_keep(&scan->pool, path_resolve(found.paths[i]));
+        if (!strv_has(&scan->scripts, path)) {
+            strv_push(&scan->scripts, path);
+            read_script(call, path, needs_shebang);
+        }
+    }
+}
+
+static void judge_shell(const struct call *call)
+{
+    struct scan *scan = call->scan;
+    struct words args = {0};
+    words_extend(&scan->pool, &args, call->args);
+    for (size_t i = 0; i < args.len; i++)
+        if (list_has("+o +O +e +x +u", args.at[i].text))
+            args.at[i] = word_of(strpbrk(args.at[i].text, "oO") ? "--rcfile" : "-e");
+    struct options options = options_leading(&scan->pool, args, "-o -O --rcfile --init-file");
+    EACH_WORD (setting, options_values(&scan->pool, &options, "-O"))
+        if (str_eq(setting->text, "expand_aliases"))
+            scan_deny(scan, RULE_ALIAS, "An alias changes what later words run.");
+
+    if (options_has(&options, "-n --version --help"))
+        return;
+    if (options_has(&options, "-c"))
+        walk_code(scan, call->shell, words_text(options.operands, 0));
+    else if (options.operands.len && !options_has(&options, "-s"))
+        script_judge(call, options.operands.at[0], false);
+    else if (call->shell.input)
+        deny_fed(call);
+}
+
+/* Options count only up to the script's or the module's name: later words are the program's own. */
+static void judge_interpreter(const struct call *call, const struct interpreter *interpreter)
+{
+    struct options options = options_leading(&call->scan->pool, call->args, interpreter->valued);
+    bool inline_code =
+        str_eq(call->name, "deno") && str_eq(words_text(options.operands, 0), "eval");
+    for (size_t i = 0; i < options.names.len && !inline_code; i++) {
+        if (list_has(interpreter->named, options.names.at[i].text))
+            return;
+        inline_code = list_has(interpreter->code, options.names.at[i].text);
+    }
+    if (inline_code)
+        scan_deny(call->scan, RULE_INTERPRETER,
+                  "%s is given code on its command line, which the guard cannot read.", call->name);
+    else if (options.operands.len ? is_stream(options.operands.at[0].text)
+                                  : call->shell.input && !options_has(&options, "--version -V"))
+        deny_fed(call);
+}
+
+void interpreters_judge(const struct call *call)
+{
+    AUTO_FREE char *name = str_ndup(call->name, strcspn(call->name, "0123456789"));
+    const char *version = call->name + strlen(name);
+    if (version[strspn(version, "0123456789.")])
+        return;
+    if (list_has(SHELLS, name))
+        judge_shell(call);
+    for (size_t i = 0; i < COUNT(interpreters); i++)
+        if (list_has(interpreters[i].names, name))
+            judge_interpreter(call, &interpreters[i]);
+}

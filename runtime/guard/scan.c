@@ -1,0 +1,145 @@
+#include "guard/scan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/path.h"
+#include "base/text.h"
+
+enum {
+    DEPTH_MAX = 64,
+    WORK_MAX = 4 << 20, /* about one for each byte read */
+    STEP_WORK = 64,
+    SHOWN_MAX = 160,
+};
+
+void scan_deny(struct scan *scan, enum rule rule, const char *format, ...)
+{
+    if (scan->verdict.rule || scan->script)
+        return;
+    va_list args;
+    va_start(args, format);
+    AUTO_FREE char *reason = str_vformat(format, args);
+    va_end(args);
+    scan->verdict = rule_denial(rule, reason);
+}
+
+const char *scan_show(struct scan *scan, const char *text)
+{
+    char *shown = pool_keep(&scan->pool, text_clip(text, SHOWN_MAX));
+    for (char *mark = shown; (mark = strpbrk(mark, MARKS));)
+        *mark = '?';
+    return shown;
+}
+
+bool scan_spend(struct scan *scan, size_t amount)
+{
+    scan->work += amount;
+    if (scan->work > WORK_MAX)
+        scan_deny(scan, RULE_TOO_COMPLEX, "The line has too many parts to read.");
+    return !scan->verdict.rule && scan->work <= WORK_MAX;
+}
+
+bool scan_enter(struct scan *scan)
+{
+    if (scan->depth == DEPTH_MAX)
+        scan_deny(scan, RULE_TOO_COMPLEX, "The line nests too deep to read.");
+    if (scan->depth == DEPTH_MAX || !scan_spend(scan, STEP_WORK))
+        return false;
+    scan->depth++;
+    return true;
+}
+
+void scan_leave(struct scan *scan)
+{
+    scan->depth--;
+}
+
+static void deny_error(struct scan *scan, const struct source *source)
+{
+    TSNode error = syntax_error(source);
+    const char *at = syntax_start(source, error);
+    at += strspn(at, " \t\n;");
+    AUTO_FREE char *rest = str_ndup(at, strcspn(at, "\n"));
+    if (*at == ')' || *at == '}')
+        scan_deny(scan, RULE_GROUP_BROKEN, "A %c closes nothing.", *at);
+    else if (*rest)
+        scan_deny(scan, RULE_UNPARSABLE, "The guard cannot parse the line from `%s` on.",
+                  scan_show(scan, rest));
+    else
+        scan_deny(scan, RULE_UNPARSABLE, "The line ends before its last command does.");
+}
+
+const struct source *scan_parse(struct scan *scan, const char *text)
+{
+    struct source *source = pool_keep(&scan->pool, mem_alloc(sizeof *source));
+    if (!scan_spend(scan, 8 * strlen(text)) || syntax_parse(scan->parser, text, source) < 0) {
+        scan_deny(scan, RULE_TOO_COMPLEX, "The line is too long or nests too deep to parse.");
+        return NULL;
+    }
+    *APPEND(scan->sources, scan->source_count) = source;
+    /* A script is read as far as it parses: it may be for another shell. */
+    if (scan->script || !ts_node_has_error(ts_tree_root_node(source->tree)))
+        return source;
+    deny_error(scan, source);
+    return NULL;
+}
+
+void scan_free(struct scan *scan)
+{
+    for (size_t i = 0; i < scan->source_count; i++)
+        source_free(scan->sources[i]);
+    free(scan->sources);
+    free(scan->functions);
+    strv_free(&scan->variables);
+    strv_free(&scan->scripts);
+    pool_free(&scan->pool);
+}
+
+static void dirs_add(struct dirs *dirs, const char *path)
+{
+    for (size_t i = 0; i < dirs->count; i++)
+        if (str_eq(dirs->paths[i], path))
+            return;
+    if (dirs->count == DIRS_MAX)
+        dirs->unknown = true;
+    else
+        dirs->paths[dirs->count++] = path;
+}
+
+struct dirs dirs_union(struct dirs a, struct dirs b)
+{
+    for (size_t i = 0; i < b.count; i++)
+        dirs_add(&a, b.paths[i]);
+    a.unknown |= b.unknown;
+    return a;
+}
+
+bool dirs_equal(struct dirs a, struct dirs b)
+{
+    struct dirs both = dirs_union(a, b);
+    return a.count == both.count && b.count == both.count && a.unknown == both.unknown &&
+           b.unknown == both.unknown;
+}
+
+struct dirs dirs_enter(struct scan *scan, struct dirs from, struct word target)
+{
+    if (!word_fixed(target))
+        return (struct dirs){.unknown = true};
+    if (target.text[0] == '/')
+        from = (struct dirs){{"/"}, 1};
+    struct dirs to = {.unknown = from.unknown};
+    for (size_t i = 0; i < from.count; i++) {
+        AUTO_FREE char *joined = path_join(from.paths[i], target.text);
+        if (strlen(joined) < PLACES_PATH_MAX && scan_spend(scan, 8 * strlen(joined)))
+            dirs_add(&to, pool_keep(&scan->pool, path_clean(joined)));
+        else
+            to.unknown = true;
+    }
+    return to;
+}
+
+struct flow flow_stay(struct shell shell)
+{
+    return (struct flow){shell.dirs, shell.dirs};
+}

@@ -1,0 +1,198 @@
+/* Compound commands: which statements run, and in which folders. */
+#include <string.h>
+
+#include "guard/scan.h"
+
+#define CHAINED                                                                                    \
+    "command list pipeline negated_command redirected_statement declaration_command "              \
+    "unset_command variable_assignment variable_assignments"
+#define COMPOUND                                                                                   \
+    "compound_statement do_group subshell if_statement while_statement for_statement "             \
+    "c_style_for_statement case_statement function_definition test_command ERROR"
+
+struct walk {
+    struct scan *scan;
+    const struct source *source;
+};
+
+static struct dirs flow_any(struct flow flow)
+{
+    return dirs_union(flow.ok, flow.failed);
+}
+
+static struct shell moved(struct shell shell, struct dirs dirs)
+{
+    /* What cannot be reached is judged all the same, where the shell last was. */
+    if (dirs.count || dirs.unknown)
+        shell.dirs = dirs;
+    return shell;
+}
+
+static void read_between(struct walk walk, struct shell shell, TSNode first, TSNode last,
+                         enum reading reading)
+{
+    expand(walk.scan, shell, walk.source, syntax_start(walk.source, first),
+           syntax_end(walk.source, last), reading);
+}
+
+/* The index of the first child from `from` on that is one of `types`, or the count. */
+static size_t find(struct nodes nodes, size_t from, const char *types)
+{
+    while (from < nodes.len && !syntax_is(nodes.at[from], types))
+        from++;
+    return from;
+}
+
+/* The statements among nodes[from, to), one after the other. */
+static struct flow walk_sequence(struct walk walk, struct shell shell, struct nodes nodes,
+                                 size_t from, size_t to)
+{
+    struct flow flow = flow_stay(shell);
+    for (size_t i = from; i < to && i < nodes.len; i++) {
+        if (syntax_is(nodes.at[i], "file_redirect")) /* as in $(<file) */
+            chain_walk(walk.scan, shell, walk.source, nodes.at[i]);
+        if (!syntax_is(nodes.at[i], CHAINED " " COMPOUND))
+            continue;
+        shell = moved(shell, flow_any(flow));
+        flow = walk_node(walk.scan, shell, walk.source, nodes.at[i]);
+        if (i + 1 < nodes.len && syntax_is(nodes.at[i + 1], "&"))
+            flow = flow_stay(shell);
+    }
+    return flow;
+}
+
+/* An if, or one of its clauses. `failed` is where the shell is when no branch was taken yet. */
+static struct flow walk_branch(struct walk walk, struct shell shell, struct nodes nodes)
+{
+    size_t then = find(nodes, 0, "then"), clauses = find(nodes, 0, "elif_clause else_clause");
+    struct flow test = walk_sequence(walk, shell, nodes, 0, then);
+    if (then == nodes.len)
+        return (struct flow){.ok = flow_any(test)};
+    struct flow flow = {flow_any(walk_sequence(walk, moved(shell, test.ok), nodes, then, clauses)),
+                        test.failed};
+    for (size_t i = clauses; i < nodes.len && ts_node_is_named(nodes.at[i]); i++) {
+        AUTO_NODES struct nodes parts = syntax_children(nodes.at[i]);
+        struct flow clause = walk_branch(walk, moved(shell, flow.failed), parts);
+        flow = (struct flow){dirs_union(flow.ok, clause.ok), clause.failed};
+    }
+    return flow;
+}
+
+static struct dirs walk_case(struct walk walk, struct shell shell, struct nodes nodes)
+{
+    struct dirs after = shell.dirs;
+    size_t in = find(nodes, 0, "in");
+    if (in > 1 && in < nodes.len)
+        read_between(walk, shell, nodes.at[1], nodes.at[in - 1], READ_TEST);
+    for (size_t i = find(nodes, 0, "case_item"); i < nodes.len;
+         i = find(nodes, i + 1, "case_item")) {
+        AUTO_NODES struct nodes parts = syntax_children(nodes.at[i]);
+        size_t bracket = find(parts, 0, ")");
+        if (bracket > 0 && bracket < parts.len)
+            read_between(walk, shell, parts.at[0], parts.at[bracket - 1], READ_TEST);
+        struct dirs left = flow_any(walk_sequence(walk, shell, parts, bracket, parts.len));
+        after = dirs_union(after, left);
+        if (find(parts, 0, ";& ;;&") < parts.len)
+            shell.dirs = after;
+    }
+    return after;
+}
+
+/* A loop that changes folder starts its later rounds somewhere unknown. */
+static struct dirs walk_loop(struct walk walk, struct shell shell, struct nodes nodes, size_t from)
+{
+    struct dirs after = flow_any(walk_sequence(walk, shell, nodes, from, nodes.len));
+    if (dirs_equal(dirs_union(shell.dirs, after), shell.dirs))
+        return shell.dirs;
+    if (!shell.dirs.unknown) {
+        shell.dirs.unknown = true;
+        walk_sequence(walk, shell, nodes, from, nodes.len);
+    }
+    return shell.dirs;
+}
+
+static struct dirs walk_for(struct walk walk, struct shell shell, struct nodes nodes)
+{
+    bool counted = find(nodes, 0, "((") < nodes.len;
+    size_t open = find(nodes, 0, "in (("), close = find(nodes, open, counted ? "))" : "; do_group");
+    walk.scan->arithmetic |= counted;
+    if (close < nodes.len && close > open + 1)
+        read_between(walk, shell, nodes.at[open + 1], nodes.at[close - 1],
+                     counted ? READ_QUOTED : READ_TEST);
+    return walk_loop(walk, shell, nodes, nodes.len - 1);
+}
+
+static void walk_test(struct walk walk, struct shell shell, TSNode node)
+{
+    const char *start = syntax_start(walk.source, node), *end = syntax_end(walk.source, node);
+    AUTO_FREE char *text = str_ndup(start, (size_t)(end - start));
+    const char *evaluating = str_starts(text, "[[") ? "-v -eq -ne -lt -le -gt -ge" : "-v";
+    AUTO_STRV struct strv words = {0};
+    strv_split(&words, text, " \t\n");
+    STRV_EACH (word, &words)
+        walk.scan->arithmetic |= list_has(evaluating, word);
+    expand(walk.scan, shell, walk.source, start, end, READ_TEST);
+}
+
+/* The body is judged where it is defined, in case we miss its use, and again at each call. */
+static void walk_function(struct walk walk, struct shell shell, TSNode node, struct nodes nodes)
+{
+    size_t name = find(nodes, 0, "word");
+    TSNode body = ts_node_child_by_field_name(node, "body", strlen("body"));
+    if (name == nodes.len || ts_node_is_null(body))
+        return;
+    bool wrote = walk.scan->wrote;
+    walk_sequence(walk, shell, nodes, name, nodes.len);
+    walk.scan->wrote = wrote;
+    const char *start = syntax_start(walk.source, nodes.at[name]);
+    char *text = str_ndup(start, (size_t)(syntax_end(walk.source, nodes.at[name]) - start));
+    *APPEND(walk.scan->functions, walk.scan->function_count) =
+        (struct function){pool_keep(&walk.scan->pool, text), walk.source, body};
+}
+
+static struct flow walk_compound(struct walk walk, struct shell shell, TSNode node)
+{
+    AUTO_NODES struct nodes nodes = syntax_children(node);
+    if (nodes.len == 0)
+        return flow_stay(shell);
+    if (syntax_is(nodes.at[0], "((")) {
+        walk.scan->arithmetic = true;
+        read_between(walk, shell, node, node, READ_QUOTED);
+    } else if (syntax_is(node, "test_command")) {
+        walk_test(walk, shell, node);
+    } else if (syntax_is(node, "function_definition")) {
+        walk_function(walk, shell, node, nodes);
+    } else if (syntax_is(node, "if_statement")) {
+        shell.dirs = flow_any(walk_branch(walk, shell, nodes));
+    } else if (syntax_is(node, "case_statement")) {
+        shell.dirs = walk_case(walk, shell, nodes);
+    } else if (syntax_is(node, "while_statement")) {
+        shell.dirs = walk_loop(walk, shell, nodes, 0);
+    } else if (syntax_is(node, "for_statement c_style_for_statement")) {
+        shell.dirs = walk_for(walk, shell, nodes);
+    } else {
+        struct flow flow = walk_sequence(walk, shell, nodes, 0, nodes.len);
+        if (!syntax_is(node, "subshell command_substitution process_substitution"))
+            return flow;
+    }
+    return flow_stay(shell);
+}
+
+struct flow walk_node(struct scan *scan, struct shell shell, const struct source *source,
+                      TSNode node)
+{
+    if (!scan_enter(scan))
+        return flow_stay(shell);
+    struct flow flow = syntax_is(node, CHAINED)
+                           ? chain_walk(scan, shell, source, node)
+                           : walk_compound((struct walk){scan, source}, shell, node);
+    scan_leave(scan);
+    return flow;
+}
+
+struct flow walk_code(struct scan *scan, struct shell shell, const char *text)
+{
+    const struct source *source = scan_parse(scan, text);
+    return source ? walk_node(scan, shell, source, ts_tree_root_node(source->tree))
+                  : flow_stay(shell);
+}
