@@ -104,7 +104,7 @@ sub act {
     };
     my $on_term = sub {
         my ($where) = @_;
-        $SIG{TERM} = $where eq 'ignore' ? 'IGNORE' : sub { $save->( $where, "TERM\n" ); exit 143 };
+        $SIG{TERM} = $where eq 'ignore' ? 'IGNORE' : sub { $save->( $where, "TERM\n" ); POSIX::_exit(143) };
     };
     $agent{more} = {
         'save-prompt' => sub { $save->( $_[0], $prompt ) },
