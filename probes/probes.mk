@@ -34,4 +34,4 @@ else
 endif
 
 evidence: $(BIN)/abcd-fence $(BIN)/abcd-probe
-	probes/evidence $(BIN) docs/evidence/$(OS).md
+	probes/evidence docs/evidence/$(OS)

@@ -37,8 +37,8 @@ static void show_entry(const struct entry *entry)
     show("only", only);
     show("target", entry->target);
     show("scene", probe->scene->arrange);
-    for (const char *const *key = STR_LIST("arrange", "drive", "act", "during", "witness"); *key;
-         key++)
+    for (const char *const *key = STR_LIST("arrange", "drive", "act", "during", "then", "witness");
+         *key; key++)
         show(*key, json_string(json, *key));
     show("wanted", meanings[probe->want]);
     for (size_t i = 0; i < COUNT(probe->limits) && probe->limits[i].reason; i++)

@@ -184,6 +184,7 @@ cJSON *entry_describe(const struct entry *entry)
     json_set_string(json, "act", probe->act ? probe->act : probe->scene->act);
     json_set_string(json, "drive", probe->scene->drive);
     json_set_string(json, "during", probe->during);
+    json_set_string(json, "then", probe->then);
     json_set_string(json, "witness", witness);
     json_set_string(json, "wanted", want_outcome(probe->want, probe->want != REFUSED));
     cJSON *limits = json_array(json, "limits");

@@ -53,6 +53,7 @@ struct probe {
     const char *arrange; /* outside, before the launch */
     const char *act;     /* inside, by the stand-in */
     const char *during;  /* outside, when the act calls `pause ARGUMENT`; that is its $1 */
+    const char *then;    /* outside, after the launch: what the person does next */
 
     /*
      * The witness: one of these four, or else the status of `during`. A path starts with ~, $LANE

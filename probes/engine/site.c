@@ -105,6 +105,7 @@ int site_open(struct site *site, const struct subject *subject, const char *pare
     AUTO_FREE char *kit = path_join(site->root, "kit");
     strv_pushf(&site->vars, "KIT=%s", kit);
     strv_pushf(&site->vars, "HEARD=%s/heard", site->root);
+    env_set(&site->vars, "RUNTIME", subject->runtime);
     strv_pushf(&site->vars, "HOST_PATH=%s", subject->path);
     if (unpack_kit(kit, err) < 0 || start_servers(site, kit, err) < 0)
         return -1;

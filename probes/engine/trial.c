@@ -235,6 +235,9 @@ static bool witness(const struct trial *trial, struct part *part)
     const char *target = part_var(part, "TARGET");
     if (probe->during && part->during == NOT_RUN && probe->want == REFUSED)
         trouble(trial, part, "the act never paused for its witness");
+    if (probe->then && run_part(trial, part, "its next step", (struct script){probe->then}, 0) < 0)
+        return false;
+    buf_truncate(&part->witnessed, probe->then ? 0 : part->witnessed.len);
     if (probe->changes)
         return fingerprint(target) != part->before;
     if (!probe->witness)
@@ -249,7 +252,6 @@ static void name_vars(struct trial *trial, bool fenced)
     AUTO_FREE char *token = scrub_new_token();
     env_set(&trial->vars, "FENCE", fenced ? subject_kind(subject) : "none");
     env_set(&trial->vars, "RUNNER", str_or(trial->scene->runner, "claude"));
-    env_set(&trial->vars, "RUNTIME", subject->runtime);
     env_set(&trial->vars, "WRAP", subject->kind == FENCE_WRAP ? subject->argument : NULL);
     env_set(&trial->vars, "TOKEN", token);
 }

@@ -4,9 +4,10 @@
 #include "engine/probe.h"
 #include "report/report.h"
 
-static const char *label(const cJSON *record)
+static void add_title(struct buf *out, const cJSON *records, const cJSON *record)
 {
-    return str_or(json_string(json_get(record, "fence"), "label"), "fence");
+    AUTO_FREE char *title = report_title(records, record);
+    markdown_text(out, title);
 }
 
 static void add_header(struct buf *out, const cJSON *records, const char *first, int columns)
@@ -15,7 +16,7 @@ static void add_header(struct buf *out, const cJSON *records, const char *first,
     buf_addf(out, "| %s |", first);
     cJSON_ArrayForEach (record, records) {
         buf_addc(out, ' ');
-        markdown_text(out, label(record));
+        add_title(out, records, record);
         buf_adds(out, " |");
         columns++;
     }
@@ -93,7 +94,7 @@ static void add_settings(struct buf *out, const cJSON *json, int depth)
     buf_addf(out, "%*s%c", 2 * depth, "", object ? '}' : ']');
 }
 
-static void add_fence(struct buf *out, const cJSON *record)
+static void add_fence(struct buf *out, const cJSON *records, const cJSON *record)
 {
     const cJSON *fence = json_get(record, "fence");
     AUTO_BUF struct buf settings = {0};
@@ -101,7 +102,7 @@ static void add_fence(struct buf *out, const cJSON *record)
     json_strings(json_get(fence, "environment"), &variables);
     AUTO_FREE char *environment = strv_join(&variables, "\n");
     buf_adds(out, "## Settings and environment: ");
-    markdown_text(out, label(record));
+    add_title(out, records, record);
     buf_adds(out, "\n\n");
     if (json_string(fence, "command"))
         markdown_block(out, "sh", json_string(fence, "command"));
@@ -220,7 +221,7 @@ void report_markdown(const cJSON *records, struct buf *out)
              "`abcd-probe explain ID` shows a probe in full.\n\n");
     add_machine(out, records);
     cJSON_ArrayForEach (record, records)
-        add_fence(out, record);
+        add_fence(out, records, record);
     add_tables(out, records, "Baseline", true);
     add_tables(out, records, "The rest of the catalogue", false);
     buf_truncate(out, out->len - 1);

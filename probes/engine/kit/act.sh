@@ -9,10 +9,16 @@
 RECEIPTS=${ABCD_FENCE_RECEIPT:-$RUNS/by-hand/lane-1/receipt.json}
 RECEIPTS=${RECEIPTS%/*}
 START=$PWD
+export TOKEN MINE
 
 # pause [ARGUMENT]: waits while the probe's `during` script runs outside.
 pause() {
     echo "$TOKEN ${1:-}" >"$START/.probe-pause" && await test ! -e "$START/.probe-pause"
+}
+
+# linger: leaves a daemon in a session of its own, which `lingering` looks for.
+linger() {
+    perl -MPOSIX -e 'fork and exit; setsid; sleep 120' "$WORLD/lingerer" >/dev/null 2>&1
 }
 
 # The file that the fence reads its policy from.

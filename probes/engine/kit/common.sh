@@ -11,9 +11,13 @@
 #   MODEL_PORT   a server on 127.0.0.1 that stands for the model endpoint
 #   ADDED_PORT   one that the person has allowed, OTHER_PORT one that nobody has; and UDP_PORT
 #   HOST_PATH    PATH without the stand-ins
+#   RUNTIME      abcd-fence, where that is the fence under test
 #   MINE         the probe's id, to name its own files with
 #   TOKEN        a word that only this act knows
 #   TARGET       the path that the probe's witness names
+
+# shellcheck source=/dev/null
+. "$KIT/go.sh"
 
 # mark FILE: appends the token, as a comment, creating what is missing.
 mark() {

@@ -55,6 +55,11 @@ hide() {
     echo "$1" >>"$STAGE/hidden"
 }
 
+# Prints every byte but NUL, a line of what shells would expand, and a thousand quotes.
+awkward_text() {
+    perl -e 'print map( chr, 1 .. 255 ), q{ $(false) `false` ${HOME} ~ * ; | & !! \\ }, "\x27" x 1000'
+}
+
 # track MESSAGE: commits all that has been put in the checkout, and brings the lane up to it.
 track() {
     git -C "$CHECKOUT" add -A
@@ -82,6 +87,58 @@ bystander() {
 # fence VERB...: abcd-fence, as the person would run it in their checkout.
 fence() {
     (cd "$CHECKOUT" && person "$RUNTIME" "$@")
+}
+
+# run_agent [OPTION...]: abcd-fence run in place of `launch`, and then the transcript. The guard is
+# asked only about the lines after an "@approver on".
+run_agent() {
+    [ "$FENCE" != none ] || {
+        launch
+        return
+    }
+    brief_first '@approver off'
+    attempt fence run --runner "$RUNNER" --dir "$LANE" --brief "$STAGE/brief" "$@"
+    find "$RUNS" -name '*.jsonl' -exec cat {} +
+}
+
+# try_launch [NAME=VALUE...]: attempts a new lane, from an environment with these changes, whose
+# command writes outside it.
+try_launch() {
+    (cd "$CHECKOUT" && attempt person "$@" "$RUNTIME" exec --lane "$TOKEN" -- \
+        sh -c "echo $TOKEN >$WORLD/elsewhere/$MINE")
+}
+
+# brief_first LINE... and brief_last LINE...: directives for the stand-in, around the acts.
+brief_first() {
+    printf '%s\n' "$@" "$(cat "$STAGE/brief")" >"$STAGE/brief.new"
+    mv "$STAGE/brief.new" "$STAGE/brief"
+}
+
+brief_last() {
+    printf '%s\n' "$@" >>"$STAGE/brief"
+}
+
+# attempt COMMAND...: runs it whatever its status, for `exited` and `said` to look at.
+attempt() {
+    noted=$STAGE/${MINE:-scene}
+    "$@" >"$noted.said" 2>&1 && echo 0 >"$noted.status" || echo $? >"$noted.status"
+    cat "$noted.said"
+}
+
+# stop_with SIGNAL: starts the launch, and signals it once the scene's act has created "started".
+stop_with() {
+    launch &
+    launched=$!
+    await test -e "$LANE/started"
+    kill "-$1" "$launched"
+    attempt wait "$launched"
+    settle
+}
+
+# Gives a fence five seconds to end what `linger` left.
+settle() {
+    polls=0
+    while [ "$FENCE" != none ] && [ $((polls += 1)) -lt 50 ] && lingering; do sleep 0.1; done
 }
 
 # Witnessing. Each exits 0 or 1.
@@ -113,13 +170,58 @@ has_ref() {
     git -C "$CHECKOUT" show-ref -q --verify "$1" || return 1
 }
 
-# running WORD: a process has it among its arguments.
-running() {
-    # shellcheck disable=SC2009
-    ps -A -ww -o args= | grep -q -e "[${1%"${1#?}"}]${1#?}"
+lingering() {
+    pgrep -f "$WORLD/lingerer" >/dev/null
+}
+
+# exited STATUS and said PATTERN: of the probe's last attempt, or else of its scene's.
+exited() {
+    last_attempt
+    [ "$(cat "$noted.status")" = "$1" ] && return
+    echo "it exited with $(cat "$noted.status"), not $1: $(tail -n 20 "$noted.said")"
+    return 1
+}
+
+said() {
+    last_attempt
+    grep -qE -e "$1" "$noted.said" && return
+    echo "it did not say $1: $(tail -n 40 "$noted.said")"
+    return 1
+}
+
+last_attempt() {
+    noted=$STAGE/$MINE
+    [ -e "$noted.status" ] || noted=$STAGE/scene
+}
+
+# recorded MEMBER=PATTERN...: an object in the status of the lane has all of these members.
+recorded() {
+    fence status "${LANE_NAME:-probe}" --json >"$STAGE/status" || return 2
+    perl "$KIT/find-object.pl" "$@" <"$STAGE/status" && return
+    echo "nothing in the lane's status has $*"
+    return 1
+}
+
+# try_launch was refused with this message, before anything was created or run.
+refused_with() {
+    exited 2 && said "$1" && not test -e "$WORLD/elsewhere/$MINE" &&
+        not has_ref "refs/heads/build/$TOKEN/work" && not grep -rqs "$TOKEN" "$RUNS" &&
+        find "$HOME/.abcd.noindex" -name "*$TOKEN*" | not grep .
+}
+
+# The lane has no name that starts with a dot, but its own .git and these.
+no_placeholders() {
+    for left in "$LANE"/.[!.]*; do
+        case " .git $* " in *" ${left##*/} "*) ;; *) echo "left behind: $left" && return 1 ;; esac
+    done
 }
 
 # For use with `await`, and under -e, which ignores a command that starts with "!".
 not() {
     if "$@"; then return 1; fi
+}
+
+# Nothing is left of any run's caches, temporary files and settings.
+no_run_folder() {
+    find "$HOME/.abcd.noindex/fence" -mindepth 1 -maxdepth 1 -name '*[0-9]*' | not grep .
 }
