@@ -30,6 +30,13 @@ int file_touch(const char *path, struct error *err);
 /* Moves the entry itself, whatever its type. */
 int file_move(const char *from, const char *to, struct error *err);
 
+/* A text that any change to the entry `name` of `folder` changes; NULL where it is missing. */
+char *file_stamp(int folder, const char *name, const char *shown_as);
+struct stat;
+char *file_stamp_of(const struct stat *info, const char *shown_as);
+/* The `shown_as` that a stamp was made with. */
+const char *file_stamp_name(const char *stamp);
+
 /* Returns a descriptor that holds the lock until it is closed. Busy, without `wait`: EWOULDBLOCK.
  */
 int file_lock(const char *path, bool wait, struct error *err);

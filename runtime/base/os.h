@@ -24,8 +24,19 @@ int os_copy_file(const char *from, const char *to);
 /* For a child about to exec: closes every descriptor above 2 at the exec. */
 void os_seal_descriptors(void);
 
+/* For a child that will not exec: closes them now. */
+void os_close_descriptors(void);
+
+/* Makes us the parent of our orphaned descendants, and kills our children. Linux only. */
+void os_adopt_orphans(void);
+void os_kill_children(void);
+
 /* Asks for `signal` when `parent` dies. Does nothing on macOS, which has no such call. */
 void os_die_with(pid_t parent, int signal);
+
+/* When the inode last changed, in nanoseconds. No process can set it. */
+struct stat;
+long long os_changed_ns(const struct stat *info);
 
 /* `bytes` random bytes, at most 32, in hex. */
 char *os_random_hex(size_t bytes);

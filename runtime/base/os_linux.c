@@ -11,8 +11,10 @@
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/str.h"
 
 enum os_kind os_kind(void)
@@ -78,9 +80,42 @@ void os_seal_descriptors(void)
         fcntl(fd, F_SETFD, FD_CLOEXEC);
 }
 
+void os_close_descriptors(void)
+{
+    if (syscall(SYS_close_range, 3, ~0U, 0) == 0)
+        return;
+    for (int fd = 3, limit = getdtablesize(); fd < limit; fd++)
+        close(fd);
+}
+
+void os_adopt_orphans(void)
+{
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+void os_kill_children(void)
+{
+    AUTO_BUF struct buf list = {0};
+    AUTO_STRV struct strv pids = {0};
+    file_read("/proc/thread-self/children", 1 << 20, &list, NULL);
+    strv_split(&pids, list.data, " \n");
+    STRV_EACH (text, &pids) {
+        long pid = strtol(text, NULL, 10);
+        siginfo_t info;
+        /* /proc may be another namespace's, so the kernel confirms that it is our child. */
+        if (pid > 0 && waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0)
+            kill((pid_t)pid, SIGKILL);
+    }
+}
+
 void os_die_with(pid_t parent, int signal)
 {
     prctl(PR_SET_PDEATHSIG, signal);
     if (getppid() != parent)
         raise(signal);
+}
+
+long long os_changed_ns(const struct stat *info)
+{
+    return info->st_ctim.tv_sec * 1000000000LL + info->st_ctim.tv_nsec;
 }

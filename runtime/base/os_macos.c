@@ -6,6 +6,7 @@
 #include <mach-o/dyld.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum os_kind os_kind(void)
@@ -38,8 +39,27 @@ void os_seal_descriptors(void)
         fcntl(fd, F_SETFD, FD_CLOEXEC);
 }
 
+void os_close_descriptors(void)
+{
+    for (int fd = 3, limit = getdtablesize(); fd < limit; fd++)
+        close(fd);
+}
+
+void os_adopt_orphans(void)
+{
+}
+
+void os_kill_children(void)
+{
+}
+
 void os_die_with(pid_t parent, int signal)
 {
     (void)parent;
     (void)signal;
+}
+
+long long os_changed_ns(const struct stat *info)
+{
+    return info->st_ctimespec.tv_sec * 1000000000LL + info->st_ctimespec.tv_nsec;
 }

@@ -39,6 +39,26 @@ bool path_within(const char *path, const char *root)
     return rest && (*rest == '\0' || *rest == '/' || str_eq(root, "/"));
 }
 
+const char *path_within_any(const char *path, const char *const *roots)
+{
+    while (*roots && !path_within(path, *roots))
+        roots++;
+    return *roots;
+}
+
+char *path_list_without(const char *list, const char *const *roots)
+{
+    AUTO_STRV struct strv entries = {0};
+    AUTO_STRV struct strv kept = {0};
+    strv_split(&entries, list, ":");
+    STRV_EACH (entry, &entries) {
+        AUTO_FREE char *real = path_resolve(entry);
+        if (entry[0] == '/' && !path_within_any(entry, roots) && !path_within_any(real, roots))
+            strv_add(&kept, entry);
+    }
+    return strv_join(&kept, ":");
+}
+
 /* Walks `path` on from the folder in *at, following at most *links more symbolic links. */
 static void walk(char **at, const char *path, int *links)
 {

@@ -12,6 +12,12 @@ const char *path_name(const char *path);
 /* Whether `path` is `root` or lies below it, by their text alone. False when either is NULL. */
 bool path_within(const char *path, const char *root);
 
+/* The first of the NULL-terminated `roots` that `path` is within, or NULL. */
+const char *path_within_any(const char *path, const char *const *roots);
+
+/* A PATH-like list without its relative entries and those that lead into one of `roots`. */
+char *path_list_without(const char *list, const char *const *roots);
+
 /* An absolute path without ".", ".." or doubled slashes, by its text alone. */
 char *path_clean(const char *path);
 

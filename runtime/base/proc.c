@@ -40,6 +40,11 @@ static int attach(int source, int stream)
     return source == 0 || dup2(source, stream) >= 0 ? 0 : -1;
 }
 
+int proc_attach_streams(const struct proc_spec *spec)
+{
+    return attach(spec->in, 0) < 0 || attach(spec->out, 1) < 0 ? -1 : attach(spec->err, 2);
+}
+
 /* Between fork and exec. A failure goes to the parent as an errno over `report`. */
 static _Noreturn void become(const struct proc_spec *spec, const char *program,
                              const char *const *env, pid_t parent, int report)
@@ -52,7 +57,7 @@ static _Noreturn void become(const struct proc_spec *spec, const char *program,
     if (spec->death_signal)
         os_die_with(parent, spec->death_signal);
     if ((!spec->own_group || setpgid(0, 0) == 0) && (!spec->dir || chdir(spec->dir) == 0) &&
-        attach(spec->in, 0) == 0 && attach(spec->out, 1) == 0 && attach(spec->err, 2) == 0) {
+        (!spec->own_session || setsid() > 0) && proc_attach_streams(spec) == 0) {
         os_seal_descriptors();
         execve(program, (char *const *)spec->argv, (char *const *)env);
     }

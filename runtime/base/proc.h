@@ -19,6 +19,7 @@ struct proc_spec {
     const char *dir;         /* NULL for our own */
     int in, out, err;        /* a descriptor above 2, PROC_NULL, or 0 to share ours */
     bool own_group;          /* it leads a new process group */
+    bool own_session;        /* it leads a new session, without our terminal */
     int death_signal;        /* what it gets when we die (Linux only), or 0 */
 };
 
@@ -27,6 +28,9 @@ char *proc_find(const char *name, const char *path);
 
 /* Returns the pid once the program runs, or -1: a failed exec is an error here, with its errno. */
 pid_t proc_spawn(const struct proc_spec *spec, struct error *err);
+
+/* For a forked child: makes the streams of `spec` its own. Returns -1 with errno set. */
+int proc_attach_streams(const struct proc_spec *spec);
 
 /* Reaps the child and returns its status as a shell would: the exit code, or 128 + the signal. */
 int proc_wait(pid_t pid);

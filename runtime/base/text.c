@@ -200,3 +200,11 @@ int text_duration(const char *text, long long *ms, struct error *err)
     *ms = total;
     return 0;
 }
+
+char *text_url_path(const char *path)
+{
+    struct buf out = {0};
+    for (const unsigned char *at = (const unsigned char *)path; *at; at++)
+        buf_addf(&out, isalnum(*at) || strchr("/._-", *at) ? "%c" : "%%%02X", *at);
+    return buf_steal(&out);
+}

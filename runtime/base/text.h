@@ -23,6 +23,8 @@ char *text_clip(const char *text, size_t max);
 /* One word that a POSIX shell reads back as exactly `word`; bare where that is safe. */
 char *text_shell_word(const char *word);
 char *text_shell_line(const char *const *argv);
+/* A path as it stands in a file:// URL. */
+char *text_url_path(const char *path);
 
 /* Turns a file as editors save it (a BOM, UTF-16) into UTF-8, or names the line that is not. */
 int text_decode(struct buf *text, struct error *err);

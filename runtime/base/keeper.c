@@ -1,0 +1,77 @@
+#include "base/keeper.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/dir.h"
+#include "base/file.h"
+#include "base/os.h"
+#include "base/signals.h"
+
+enum {
+    GRACE_MS = 2000,
+    ORPHANS_MS = 10000,
+    TICK_MS = 100,
+};
+
+static int end_child(pid_t child)
+{
+    if (!proc_ended(child))
+        kill(child, SIGTERM);
+    for (long long until = os_now_ms() + GRACE_MS; !proc_ended(child) && os_now_ms() < until;)
+        signals_wait(TICK_MS);
+    /* The child is not reaped yet, so its group's id cannot be another's. */
+    kill(-child, SIGKILL);
+    int status = proc_wait(child);
+
+    pid_t reaped;
+    for (long long until = os_now_ms() + ORPHANS_MS;
+         (reaped = waitpid(-1, NULL, WNOHANG)) >= 0 && os_now_ms() < until;) {
+        if (reaped == 0) {
+            os_kill_children();
+            signals_wait(TICK_MS);
+        }
+    }
+    return status;
+}
+
+static int keep(const struct keeper_spec *spec, pid_t parent, struct error *err)
+{
+    struct proc_spec child = spec->child;
+    if (setpgid(0, 0) < 0 || proc_attach_streams(&child) < 0)
+        return error_errno(err, "cannot set up the streams");
+    os_close_descriptors();
+    if (signals_catch(err) < 0 || (spec->lock && file_lock(spec->lock, true, err) < 0))
+        return -1;
+    os_adopt_orphans();
+    os_die_with(parent, SIGTERM);
+
+    child.in = child.out = child.err = 0;
+    child.own_group = true;
+    child.death_signal = SIGTERM;
+    pid_t pid = getppid() == parent ? proc_spawn(&child, err) : -1;
+    if (pid < 0)
+        return -1;
+    close(STDIN_FILENO);
+    while (!proc_ended(pid) && getppid() == parent && !signals_wait(TICK_MS))
+        continue;
+    return end_child(pid);
+}
+
+pid_t keeper_spawn(const struct keeper_spec *spec, struct error *err)
+{
+    pid_t parent = getpid();
+    pid_t pid = fork();
+    if (pid != 0)
+        return pid < 0 ? error_errno(err, "cannot start a process") : pid;
+
+    struct error failure = {0};
+    int status = keep(spec, parent, &failure);
+    if (failure.message)
+        dprintf(STDERR_FILENO, "%s\n", failure.message);
+    for (const char *const *folder = spec->scratch; *folder && getppid() != parent; folder++)
+        dir_remove(*folder, NULL);
+    _exit(status < 0 ? 127 : status);
+}

@@ -1,0 +1,18 @@
+/*
+ * A keeper is a small process between us and a child. It exists because a process that is killed
+ * cannot tidy up: when the child ends, when the keeper gets SIGTERM, or when we die, it gives the
+ * child SIGTERM and a grace, then kills its group. On Linux it also inherits every orphan, and
+ * exits only once none is left. It signals no pid but those of its own children.
+ */
+#pragma once
+
+#include "base/proc.h"
+
+struct keeper_spec {
+    struct proc_spec child;
+    const char *lock; /* a file that the keeper holds locked while it lives; may be NULL */
+    const char *const *scratch; /* folders that it removes if we die, NULL-terminated */
+};
+
+/* Returns the keeper's pid. Its status is the child's, or 127 with the reason on its stderr. */
+pid_t keeper_spawn(const struct keeper_spec *spec, struct error *err);
