@@ -1,0 +1,16 @@
+/* Host entries: name, *.name, IPv4 or [IPv6], each with an optional :port. */
+#pragma once
+
+#include "base/error.h"
+
+/* The entry in its normal form, or NULL with what is wrong with it. */
+char *host_parse(const char *text, struct error *err);
+
+/* The host[:port] of a URL, or of a bare host with a path after it. Not validated. */
+char *host_of_url(const char *url);
+
+/* The name in `host`. *port is 0 where it gives none. */
+char *host_split(const char *host, long *port);
+
+/* Whether `entry` allows `host`. A host without a port stands for 443. */
+bool host_allows(const char *entry, const char *host);
