@@ -1,0 +1,194 @@
+#include "fence/admit.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <grp.h>
+#include <limits.h>
+#include <pwd.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/dir.h"
+#include "base/os.h"
+#include "base/path.h"
+#include "base/text.h"
+
+enum {
+    LINKS_MAX = 40,
+    INTERPRETERS_MAX = 4,
+};
+
+/* The user's private group (under umask 002), or macOS's administrators, who own Homebrew. */
+static bool group_is_trusted(gid_t gid)
+{
+    static gid_t trusted = (gid_t)-1;
+    if (gid == trusted)
+        return true;
+    const struct passwd *user = getpwuid(geteuid());
+    const struct group *group = getgrgid(gid);
+    if (!group)
+        return false;
+    bool own = user && user->pw_gid == gid && str_eq(group->gr_name, user->pw_name);
+    for (char *const *member = group->gr_mem; own && *member; member++)
+        own = str_eq(*member, user->pw_name);
+    bool root = gid == 0 && !group->gr_mem[0];
+    if (own || root || (os_kind() == OS_MACOS && str_eq(group->gr_name, "admin")))
+        trusted = gid;
+    return gid == trusted;
+}
+
+static int check_mode(const char *path, const struct stat *info, bool sticky_is_enough,
+                      struct error *err)
+{
+    if (S_ISLNK(info->st_mode) || (sticky_is_enough && (info->st_mode & S_ISVTX)))
+        return 0;
+    bool others = info->st_mode & S_IWOTH;
+    if (!others && (!(info->st_mode & S_IWGRP) || group_is_trusted(info->st_gid)))
+        return 0;
+    AUTO_FREE char *word = text_shell_word(path);
+    error_set(err, "%s is writable by %s", path, others ? "other users" : "its group");
+    return error_fix(err, "chmod go-w %s", word);
+}
+
+/* Steps along `path` from the real folder in *at, checking everything that it passes. */
+static int walk(const struct admission *admission, char **at, const char *path, int *links,
+                struct error *err)
+{
+    AUTO_STRV struct strv names = {0};
+    strv_split(&names, path, "/");
+    if (path[0] == '/')
+        str_take(at, str_dup("/"));
+    STRV_EACH (name, &names) {
+        AUTO_FREE char *joined = path_join(*at, name);
+        AUTO_FREE char *next = path_clean(joined);
+        const char *root = path_within_any(next, admission->forbidden);
+        if (root) {
+            error_set(err, "it lies inside %s, where a launch or the repository could change it",
+                      root);
+            return error_fix(err, "use a copy that is installed outside that folder");
+        }
+        struct stat info;
+        char target[PATH_MAX] = "";
+        if (lstat(next, &info) < 0)
+            return error_errno(err, "cannot read %s", next);
+        if (check_mode(next, &info, S_ISDIR(info.st_mode), err) < 0)
+            return -1;
+        if (!S_ISLNK(info.st_mode))
+            str_take(at, STEAL(next));
+        else if (--*links < 0 || readlink(next, target, sizeof target - 1) < 0)
+            return error_set(err, "cannot follow the link %s", next);
+        else if (walk(admission, at, target, links, err) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+static int check_path(const struct admission *admission, const char *path, struct error *err)
+{
+    AUTO_FREE char *at = str_dup("/");
+    int links = LINKS_MAX;
+    if (walk(admission, &at, path, &links, err) < 0)
+        return error_wrap(err, "%s is refused", path);
+    return 0;
+}
+
+int admit_path(struct admission *admission, const char *path, struct error *err)
+{
+    if (check_path(admission, path, err) < 0)
+        return -1;
+    strv_add(&admission->admitted, path);
+    return 0;
+}
+
+static int check_entry(const struct dir_entry *entry, void *admission, struct error *err)
+{
+    struct stat info;
+    if (fstatat(entry->parent, entry->name, &info, AT_SYMLINK_NOFOLLOW) < 0)
+        return error_errno(err, "cannot read %s", entry->path);
+    if (entry->type == S_IFLNK && access(entry->path, F_OK) == 0)
+        return check_path(admission, entry->path, err);
+    return check_mode(entry->path, &info, false, err);
+}
+
+int admit_tree(struct admission *admission, const char *root, struct error *err)
+{
+    if (admit_path(admission, root, err) < 0)
+        return -1;
+    if (dir_walk(root, check_entry, admission, err) < 0)
+        return error_wrap(err, "%s is refused", root);
+    return 0;
+}
+
+/* As a shell would find it, so that a copy in a bad place is named and not silently passed over. */
+static char *find(const struct admission *admission, const char *name, const char *search,
+                  struct error *err)
+{
+    AUTO_STRV struct strv folders = {0};
+    strv_split(&folders, search, ":");
+    STRV_EACH (folder, &folders) {
+        struct stat info;
+        AUTO_FREE char *path = path_join(folder, name);
+        if (stat(path, &info) < 0 || !S_ISREG(info.st_mode) || access(path, X_OK) < 0)
+            continue;
+        if (path[0] == '/')
+            return STEAL(path);
+        error_set(err, "%s is refused: it is found through the relative PATH entry \"%s\"", name,
+                  folder);
+        error_fix(err, "remove that entry from PATH");
+        return NULL;
+    }
+    error_set(err, "%s was not found on PATH or in %s", name, admission->tools);
+    error_fix(err, "install %s, or add its folder to PATH", name);
+    if (err)
+        err->code = ENOENT;
+    return NULL;
+}
+
+/* The programs that a script's first line names: its interpreter, and what env would start. */
+static void read_interpreters(const char *script, struct strv *names)
+{
+    char line[256] = "";
+    AUTO_CLOSE int fd = open(script, O_RDONLY | O_CLOEXEC);
+    if (fd < 0 || read(fd, line, sizeof line - 1) < 0 || !str_starts(line, "#!"))
+        return;
+    line[strcspn(line, "\n")] = '\0';
+    AUTO_STRV struct strv words = {0};
+    strv_split(&words, line + 2, " \t");
+    STRV_EACH (word, &words) {
+        if (names->len && (word[0] == '-' || strchr(word, '=')))
+            continue;
+        strv_push(names, word);
+        if (!str_eq(path_name(word), "env"))
+            return;
+    }
+}
+
+static char *admit_chain(struct admission *admission, const char *name, const char *search,
+                         int depth, struct error *err)
+{
+    if (name[0] != '/' && strchr(name, '/')) {
+        error_set(err, "%s is refused: it is a relative path", name);
+        return NULL;
+    }
+    AUTO_FREE char *path = find(admission, name, search, err);
+    if (!path || admit_path(admission, path, err) < 0)
+        return NULL;
+    AUTO_STRV struct strv interpreters = {0};
+    if (depth < INTERPRETERS_MAX)
+        read_interpreters(path, &interpreters);
+    STRV_EACH (interpreter, &interpreters) {
+        AUTO_FREE char *admitted = admit_chain(admission, interpreter, search, depth + 1, err);
+        if (!admitted) {
+            error_wrap(err, "the interpreter of %s", path);
+            return NULL;
+        }
+    }
+    return STEAL(path);
+}
+
+char *admit_program(struct admission *admission, const char *name, const char *search,
+                    struct error *err)
+{
+    return admit_chain(admission, name, search, 0, err);
+}

@@ -1,0 +1,26 @@
+/* Proves that a fence holds on this machine, whichever backend it is. */
+#pragma once
+
+#include "base/proc.h"
+#include "fence/fence.h"
+
+/* A backend with what its check found. */
+struct checked_fence {
+    const struct fence *backend;
+    const char *home;
+    const char *cache_dir; /* see struct wrap_request; used only where it exists */
+    struct evidence evidence;
+    struct {
+        bool inside_written, outside_written, hidden_read;
+    } trial;
+};
+
+/*
+ * Admission, the version, then a trial launch judged from outside: its write inside must land,
+ * its write outside must not, and a hidden file must stay unread. Leaves nothing behind.
+ */
+int fence_check(struct checked_fence *fence, struct admission *admission, struct error *err);
+
+/* Runs a short command of our own under `policy`, from "/", and keeps what it printed. */
+int fence_capture(const struct checked_fence *fence, const struct policy *policy,
+                  const char *const *argv, struct proc_result *result, struct error *err);

@@ -1,0 +1,118 @@
+#include "fence/derive.h"
+
+#include <string.h>
+
+#include "base/path.h"
+#include "base/text.h"
+
+const char *const derive_run_folders[] = {"gopath", "gocache", "gomodcache", "cache", NULL};
+const char *const derive_launch_folders[] = {"tmp", "state", "channel", "gate/requests", NULL};
+
+static void deny_each(struct policy *policy, const char *dir, const char *const *names,
+                      const char *reason)
+{
+    for (; *names; names++)
+        policy_add_below(policy, RULE_DENY_WRITE, dir, *names, reason);
+}
+
+static void add_linked_git(const struct derivation *from, struct policy *policy)
+{
+    AUTO_FREE char *logs = path_join("logs", from->ref_folder);
+    policy_add_below(policy, RULE_WRITE, from->git_dir, "objects", "a commit's new objects");
+    policy_add(policy, RULE_WRITE, from->lane_git_dir, "the lane's HEAD and index");
+    policy_add_below(policy, RULE_WRITE, from->git_dir, from->ref_folder, "the lane's branch");
+    policy_add_below(policy, RULE_WRITE, from->git_dir, logs, "the reflog of the lane's branch");
+    deny_each(policy, from->lane_git_dir, STR_LIST("config.worktree", "gitdir", "commondir"),
+              "decides which configuration git obeys in the lane");
+    deny_each(policy, from->git_dir, STR_LIST("objects/pack", "objects/info"),
+              "the repository's history, and where git looks for it");
+}
+
+static void add_private_git(const struct derivation *from, struct policy *policy)
+{
+    policy_add(policy, RULE_WRITE, from->lane_git_dir, "the private lane's own git folder");
+    deny_each(policy, from->lane_git_dir, STR_LIST("config", "hooks", "commondir", "objects/info"),
+              "decides what git runs and reads in the lane");
+}
+
+static void add_writes(const struct derivation *from, struct policy *policy)
+{
+    if (from->interview_folder) {
+        policy_add(policy, RULE_WRITE, from->interview_folder, "holds the interview's record");
+    } else {
+        policy_add(policy, RULE_WRITE, from->worktree, "the lane's worktree");
+        policy_add_below(policy, RULE_DENY_WRITE, from->worktree, ".git",
+                         "points git at the lane's git folder");
+        deny_each(policy, from->worktree, from->protected_names,
+                  "other programs would run what is written there");
+        (from->ref_folder ? add_linked_git : add_private_git)(from, policy);
+    }
+    policy_add(policy, RULE_WRITE, from->receipt_dir, "the brief and the receipt");
+    for (const char *const *name = derive_run_folders; *name; name++)
+        policy_add_below(policy, RULE_WRITE, from->run_dir, *name, "a fresh cache for this run");
+    for (const char *const *name = derive_launch_folders; *name; name++)
+        policy_add_below(policy, RULE_WRITE, from->launch_dir, *name,
+                         "this launch's own, and removed after it");
+}
+
+static int check_spelling(const char *path, bool quotes_too, struct error *err)
+{
+    AUTO_FREE char *escaped = text_escape(path);
+    if (str_eq(escaped, path) && !(quotes_too && strpbrk(path, "'\"`\\")))
+        return 0;
+    error_set(err, "the path %s holds a quote, a backslash, a control character or bad UTF-8",
+              escaped);
+    return error_fix(err, "rename it; spaces and any script are fine");
+}
+
+static int check_grant(const struct derivation *from, const struct policy *policy,
+                       const char *grant, struct error *err)
+{
+    AUTO_FREE char *machine_layer = path_resolve(from->config->file);
+    const char *const never[][2] = {
+        {from->config->home, "your home folder"},     {from->checkout, "the checkout's root"},
+        {from->git_dir, "the checkout's git folder"}, {from->record, "the run record"},
+        {from->config->abcd, "the runs' own files"},  {machine_layer, "your configuration"},
+    };
+    for (size_t i = 0; i < COUNT(never); i++) {
+        if (path_within(never[i][0], grant)) {
+            error_set(err, "a launch would be able to write %s, which is or holds %s", grant,
+                      never[i][1]);
+            return error_fix(err, "give the work a folder of its own");
+        }
+    }
+    AUTO_FREE char *real = path_resolve(grant);
+    if (!str_eq(real, grant)) {
+        error_set(err, "%s is reached through a symbolic link (to %s)", grant, real);
+        return error_fix(err, "replace the link with the folder itself");
+    }
+    const struct rule *hidden = policy_decide(policy, ACCESS_READ, grant).rule;
+    if (hidden) {
+        error_set(err, "the launch needs %s, but %s is hidden (%s)", grant, hidden->value,
+                  hidden->reason);
+        return error_fix(err, "hide something narrower, or move the work out of there");
+    }
+    return check_spelling(grant, true, err);
+}
+
+int policy_derive(const struct derivation *from, struct policy *policy, struct error *err)
+{
+    add_writes(from, policy);
+    if (policy_hide_secrets(from->config, from->sign_ins, policy, err) < 0)
+        return -1;
+    policy_add(policy, RULE_DENY_READ, from->locks, "a reader could hold the lanes' locks");
+    STRV_EACH (host, from->model_hosts)
+        policy_add(policy, RULE_HOST, host, "the runner's model endpoint");
+    STRV_EACH (host, from->go_hosts)
+        policy_add(policy, RULE_HOST, host, "serves Go modules, and the base commit has a go.mod");
+    STRV_EACH (host, &from->config->hosts)
+        policy_add(policy, RULE_HOST, host, "runner.sandbox.hosts");
+
+    POLICY_EACH (rule, policy, RULE_WRITE)
+        if (check_grant(from, policy, rule->value, err) < 0)
+            return -1;
+    POLICY_EACH (rule, policy, RULE_DENY_READ)
+        if (check_spelling(rule->value, false, err) < 0)
+            return -1;
+    return 0;
+}

@@ -1,0 +1,40 @@
+/* Derives a launch's policy from the launch itself. It creates nothing and reads no lane. */
+#pragma once
+
+#include "config/config.h"
+#include "fence/policy.h"
+
+/* What every run's folder, and every launch's, holds for writing. NULL-terminated. */
+extern const char *const derive_run_folders[];
+extern const char *const derive_launch_folders[];
+
+/* All paths are real; they need not exist yet. */
+struct derivation {
+    const struct config *config;
+    const char *checkout;
+    const char *git_dir; /* the checkout's */
+    const char *record;  /* the run's state.json */
+    const char *locks;   /* the folder of the lanes' locks */
+
+    /* A lane sets `worktree` and `lane_git_dir`, and a linked one `ref_folder` too. */
+    const char *worktree;
+    const char *lane_git_dir;
+    const char *ref_folder; /* like refs/heads/build/fix */
+    const char *const *protected_names;
+    /* An interview sets this instead. */
+    const char *interview_folder;
+
+    const char *receipt_dir;
+    const char *run_dir;
+    const char *launch_dir;
+    const struct strv *model_hosts;
+    const struct strv *go_hosts;
+    const struct strv *sign_ins; /* that this launch's harness reads */
+};
+
+/* Fails where a grant is unsafe: too wide, through a link, or with a quote or control character. */
+int policy_derive(const struct derivation *from, struct policy *policy, struct error *err);
+
+/* The read denies alone. */
+int policy_hide_secrets(const struct config *config, const struct strv *sign_ins,
+                        struct policy *policy, struct error *err);

@@ -1,0 +1,129 @@
+/*
+ * srt names no refused file, so those are read from the error that the refused program printed.
+ * That is a guess at a path; the caller keeps it only where the policy denies it.
+ */
+#include <string.h>
+#include <strings.h>
+
+#include "fence/srt/srt.h"
+
+static const struct symptom {
+    const char *text;
+    bool write;
+    bool read;
+} symptoms[] = {
+    {"read-only file system", .write = true},
+    {"resource busy", .write = true},            /* removing or replacing a protected file */
+    {"operation not permitted", true, true},     /* anything, on macOS */
+    {"permission denied", true, true},           /* a hidden file */
+    {"no such file or directory", .read = true}, /* a file in a hidden folder */
+};
+
+static const char *const quotes[][2] = {{"'", "'"}, {"‘", "’"}, {"\"", "\""}, {"`", "'"}};
+
+/* A quote opens a word; an apostrophe inside one ("can't") does not. */
+static void quoted_paths(const char *line, struct strv *paths)
+{
+    for (const char *at = line; *at; at++) {
+        for (size_t i = 0; i < COUNT(quotes) && (at == line || strchr(" (=", at[-1])); i++) {
+            const char *start = str_after(at, quotes[i][0]);
+            const char *end = start ? strstr(start, quotes[i][1]) : NULL;
+            if (end) {
+                strv_take(paths, str_ndup(start, (size_t)(end - start)));
+                at = end + strlen(quotes[i][1]) - 1;
+                break;
+            }
+        }
+    }
+}
+
+/* The field before the symptom, in "sh: 1: cannot create /a b: …" or "open x/y: …". */
+static void bare_path(const char *line, const char *symptom, struct strv *paths)
+{
+    AUTO_FREE char *before = str_ndup(line, (size_t)(symptom - line));
+    char *end = strrchr(before, ':');
+    if (!end)
+        return;
+    *end = '\0';
+    const char *field = before;
+    for (const char *next; (next = strstr(field, ": "));)
+        field = next + 2;
+    const char *absolute = strstr(field, " /");
+    const char *last_word = strrchr(field, ' ');
+    if (field[0] != '/' && (absolute || last_word))
+        field = (absolute ? absolute : last_word) + 1;
+    strv_push(paths, field);
+}
+
+/* zsh puts the path last: "zsh:1: operation not permitted: /a/b". */
+static void trailing_path(const char *after, struct strv *paths)
+{
+    if (str_starts(after, ": /"))
+        strv_push(paths, after + 2);
+}
+
+/* claude's Edit writes P.tmp.<pid>.<hex>, then renames it to P. */
+static void strip_draft_suffix(char *path)
+{
+    char *suffix = NULL;
+    for (char *at = path; (at = strstr(at, ".tmp.")); at++)
+        suffix = at;
+    if (suffix && suffix[5] && !suffix[5 + strspn(suffix + 5, "0123456789abcdef.")])
+        *suffix = '\0';
+}
+
+static bool mentions_writing(const char *line)
+{
+    const char *const *verbs = STR_LIST("create", "touch", "mkdir", "remove", "lock", "writing");
+    for (; *verbs; verbs++) {
+        const char *at = strstr(line, *verbs);
+        if (at && (at == line || at[-1] == ' '))
+            return true;
+    }
+    return false;
+}
+
+static void report(const char *line, const struct symptom *symptom, const char *found,
+                   refusal_sink *sink, void *context)
+{
+    AUTO_STRV struct strv paths = {0};
+    quoted_paths(line, &paths);
+    if (!paths.len)
+        trailing_path(found + strlen(symptom->text), &paths);
+    if (!paths.len)
+        bare_path(line, found, &paths);
+    bool writing = symptom->write && (!symptom->read || mentions_writing(line));
+    /* Of two paths, as in a copy or a move, the last is the likelier. */
+    for (size_t i = paths.len; i-- > 0;) {
+        strip_draft_suffix(paths.items[i]);
+        if (!writing && sink(ACCESS_READ, paths.items[i], context))
+            return;
+        bool says_write = writing || str_starts(symptom->text, "operation");
+        if (says_write && sink(ACCESS_WRITE, paths.items[i], context))
+            return;
+    }
+}
+
+void srt_refusals(const char *line, refusal_sink *sink, void *context)
+{
+    /* Every symptom follows one of these, which most lines do not hold. */
+    if (!strpbrk(line, ":]"))
+        return;
+    for (size_t i = 0; i < COUNT(symptoms); i++) {
+        const char *found = strcasestr(line, symptoms[i].text);
+        if (found) {
+            report(line, &symptoms[i], found, sink, context);
+            return;
+        }
+    }
+}
+
+bool srt_own_line(const char *line, refusal_sink *sink, void *context)
+{
+    const char *debug = str_after(line, "[SandboxDebug] ");
+    const char *host = str_after(debug, "No matching config rule, denying: ");
+    if (host)
+        sink(ACCESS_NETWORK, host, context);
+    /* A debug message may go on as indented JSON. */
+    return !debug && !strchr(" }", line[0]);
+}

@@ -1,0 +1,24 @@
+#include "fence/srt/srt.h"
+
+static const char *const protected_names[] = {
+    ".gitconfig",      ".gitmodules", ".bashrc",   ".bash_profile", ".zshrc", ".zprofile",
+    ".profile",        ".ripgreprc",  ".mcp.json", ".vscode/",      ".idea/", ".claude/commands/",
+    ".claude/agents/", NULL,
+};
+
+/* The folders that srt would add to these are closed in its settings. */
+static const char *const own_writes[] = {"/dev/stdout", "/dev/stderr", "/dev/null", "/dev/tty",
+                                         NULL};
+
+const struct fence srt_fence = {
+    .name = "srt",
+    .tested_versions = SRT_OLDEST_TESTED " and " SRT_NEWEST_TESTED,
+    .protected_names = protected_names,
+    .own_writes = own_writes,
+    .check = srt_check,
+    .wrap = srt_wrap,
+    .refusals = srt_refusals,
+    .own_line = srt_own_line,
+    .diagnose = srt_diagnose,
+    .install = srt_install,
+};
