@@ -1,0 +1,241 @@
+#include "lane/objects.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/dir.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "lane/scrub.h"
+
+enum {
+    SHIELD_TRIES = 4,
+    LOOSE_NAME_LEN = GIT_ID_LEN + 1, /* ab/cdef… */
+};
+
+static bool is_hex(const char *text, size_t len)
+{
+    return strspn(text, "0123456789abcdef") == len && !text[len];
+}
+
+struct listing {
+    struct lane *lane;
+    struct strv *stamps; /* shown as ab/cdef… */
+    bool shared;         /* one of them has a second hard link */
+};
+
+static int list_entry(const struct dir_entry *entry, void *context, struct error *err)
+{
+    struct listing *listing = context;
+    bool fan = entry->depth == 1 && is_hex(entry->name, 2);
+    bool object = entry->depth == 2 && is_hex(entry->name, GIT_ID_LEN - 2);
+    bool plain = entry->type == S_IFREG || entry->type == S_IFDIR;
+    if (!plain || (fan && entry->type != S_IFDIR) || (object && entry->type != S_IFREG))
+        return scrub_set_aside(listing->lane, "objects", entry->path,
+                               "not something that git puts there", err) < 0
+                   ? -1
+                   : DIR_SKIP;
+    if (entry->type == S_IFDIR)
+        scrub_restore_access(entry->parent, entry->name);
+    struct stat info;
+    if (object && fstatat(entry->parent, entry->name, &info, AT_SYMLINK_NOFOLLOW) == 0) {
+        strv_take(listing->stamps, file_stamp_of(&info, entry->relative));
+        listing->shared = listing->shared || info.st_nlink > 1;
+    }
+    return fan ? 0 : DIR_SKIP;
+}
+
+static int list_loose(struct listing *listing, struct error *err)
+{
+    AUTO_FREE char *objects = path_join(listing->lane->repo->git_dir, "objects");
+    scrub_restore_access(AT_FDCWD, objects);
+    strv_free(listing->stamps);
+    int result = dir_walk(objects, list_entry, listing, err);
+    strv_sort(listing->stamps);
+    return result;
+}
+
+int objects_receive(const struct repo *repo, struct git_call pack, bool strict, const char *scratch,
+                    struct error *err)
+{
+    AUTO_FREE char *path = path_join(scratch, "pack");
+    AUTO_CLOSE int file = file_open(path, O_RDWR | O_CREAT | O_TRUNC, 0600, err);
+    unlink(path);
+    pack.out = file;
+    if (file < 0 || git_call(repo, &pack, NULL, err) < 0)
+        return -1;
+    if (lseek(file, 0, SEEK_END) == 0)
+        return 0;
+    lseek(file, 0, SEEK_SET);
+    struct git_call store = {
+        .args = STR_LIST("index-pack", "--stdin", strict ? "--fsck-objects" : NULL), .in = file};
+    return git_call(repo, &store, NULL, err);
+}
+
+static int pack_loose(const struct repo *repo, const struct strv *stamps, const char *scratch,
+                      struct error *err)
+{
+    AUTO_BUF struct buf ids = {0};
+    STRV_EACH (stamp, stamps) {
+        const char *name = file_stamp_name(stamp);
+        buf_add(&ids, name, 2);
+        buf_adds(&ids, name + 3);
+        buf_addc(&ids, '\n');
+    }
+    struct git_call pack = {.args = STR_LIST("pack-objects", "--incremental", "--non-empty",
+                                             "--quiet", "--stdout", "--no-use-bitmap-index"),
+                            .input = &ids};
+    return ids.len ? objects_receive(repo, pack, false, scratch, err) : 0;
+}
+
+int objects_shield(struct lane *lane, const char *scratch, struct strv *stamps, struct error *err)
+{
+    struct listing listing = {.lane = lane, .stamps = stamps};
+    AUTO_ERROR struct error failure = {0};
+    int result = -1;
+    /* A try fails where the person's git gc prunes meanwhile, or a running sibling left garbage. */
+    for (int tries = 0; result < 0 && tries < SHIELD_TRIES; tries++) {
+        if (tries > 1)
+            objects_verify(lane, scratch, &(struct strv){0}, NULL);
+        if (list_loose(&listing, &failure) == 0)
+            result = pack_loose(lane->repo, stamps, scratch, &failure);
+    }
+    /* A local clone shares such files and has no pack to fall back on, so we let go of them. */
+    if (result == 0 && listing.shared)
+        result = git_run(lane->repo, STR_LIST("prune-packed", "--quiet"), &failure);
+    if (result == 0)
+        return 0;
+    error_move(err, &failure);
+    return error_wrap(err, "cannot pack the loose objects");
+}
+
+/* The loose name that an error line of git fsck blames, or NULL. */
+static char *blamed_by(const char *line)
+{
+    const char *typed = str_after(line, "error in ");
+    const char *id = typed ? strchr(typed, ' ') : NULL;
+    if (id && strlen(id) > GIT_ID_LEN)
+        return str_format("%.2s/%.38s", id + 1, id + 3);
+    const char *path = strstr(line, "/objects/");
+    for (const char *later = path; later; later = strstr(later + 1, "/objects/"))
+        path = later;
+    if (!path || !(str_starts(line, "error") || str_starts(line, "fatal")))
+        return NULL;
+    return str_ndup(path + strlen("/objects/"), LOOSE_NAME_LEN);
+}
+
+/* Returns how many objects git fsck blamed. It may give up at the first. */
+static int fsck_once(struct lane *lane, const char *stage, struct error *err)
+{
+    AUTO_FREE char *git_dir = str_format("GIT_DIR=%s", stage);
+    AUTO_RESULT struct proc_result result = {0};
+    AUTO_STRV struct strv lines = {0};
+    struct git_call fsck = {.args = STR_LIST("fsck", "--no-dangling"), .env = STR_LIST(git_dir)};
+    if (git_try(lane->repo, &fsck, &result, err) < 0)
+        return -1;
+    strv_split(&lines, result.err.data, "\n");
+    int blamed = 0;
+    STRV_EACH (line, &lines) {
+        AUTO_FREE char *name = blamed_by(line);
+        if (!name || strlen(name) != LOOSE_NAME_LEN || strchr(name, '.'))
+            continue;
+        AUTO_FREE char *link = str_format("%s/objects/%s", stage, name);
+        AUTO_FREE char *real = str_format("%s/objects/%s", lane->repo->git_dir, name);
+        if (unlink(link) < 0)
+            continue;
+        blamed++;
+        if (path_exists(real) &&
+            scrub_set_aside(lane, "objects", real, "corrupt, malformed or not what its name says",
+                            err) < 0)
+            return -1;
+    }
+    if (blamed == 0 && result.status >= 128)
+        return error_set(err, "git fsck failed: %.300s", result.err.data);
+    return blamed;
+}
+
+/* git fsck judges the suspects alone: they are linked into a repository that has nothing else. */
+static int fsck_suspects(struct lane *lane, const char *stage, const struct strv *suspects,
+                         struct error *err)
+{
+    AUTO_FREE char *refs = path_join(stage, "refs");
+    AUTO_FREE char *head = path_join(stage, "HEAD");
+    if (dir_remove(stage, err) < 0 || dir_make(refs, 0700, err) < 0 ||
+        file_write_text(head, "ref: refs/heads/none\n", err) < 0)
+        return -1;
+    STRV_EACH (name, suspects) {
+        AUTO_FREE char *link = str_format("%s/objects/%s", stage, name);
+        AUTO_FREE char *real = str_format("%s/objects/%s", lane->repo->git_dir, name);
+        if (dir_make_parent(link, 0700, err) < 0)
+            return -1;
+        if (symlink(real, link) < 0)
+            return error_errno(err, "cannot create %s", link);
+    }
+    int blamed;
+    do
+        blamed = fsck_once(lane, stage, err);
+    while (blamed > 0);
+    return blamed;
+}
+
+int objects_verify(struct lane *lane, const char *scratch, const struct strv *stamps,
+                   struct error *err)
+{
+    AUTO_STRV struct strv now = {0};
+    AUTO_STRV struct strv suspects = {0};
+    struct listing listing = {.lane = lane, .stamps = &now};
+    int result = list_loose(&listing, err);
+    STRV_EACH (stamp, &now)
+        if (!strv_search(stamps, stamp))
+            strv_push(&suspects, file_stamp_name(stamp));
+    AUTO_FREE char *stage = path_join(scratch, "suspects");
+    return result == 0 && suspects.len ? fsck_suspects(lane, stage, &suspects, err) : result;
+}
+
+/* In a partial clone an object that the remote has promised is not missing. */
+static const char *missing_policy(const struct repo *repo)
+{
+    bool partial = repo_config(repo, "extensions.partialclone");
+    STRV_EACH (entry, &repo->config)
+        partial = partial || (str_starts(entry, "remote.") && strstr(entry, ".promisor\ntrue"));
+    return partial ? "--missing=allow-promisor" : "--missing=error";
+}
+
+/* Twice, since a git gc can move an object from under one look. */
+static bool passes(const struct repo *repo, const struct git_call *check)
+{
+    for (int tries = 0; tries < 2; tries++)
+        if (git_call(repo, check, NULL, NULL) == 0)
+            return true;
+    return false;
+}
+
+bool objects_connected(const struct repo *repo, const struct buf *revisions)
+{
+    return passes(repo, &(struct git_call){.args = STR_LIST("rev-list", "--objects", "--quiet",
+                                                            missing_policy(repo), "--stdin"),
+                                           .input = revisions});
+}
+
+bool objects_whole_commit(const struct repo *repo, const char *id, const char *known)
+{
+    if (!git_is_id(id))
+        return false;
+    AUTO_BUF struct buf range = {0};
+    buf_addf(&range, "%s\n^%s\n", id, known);
+    AUTO_FREE char *type =
+        git_line(repo, &(struct git_call){.args = STR_LIST("cat-file", "-t", id)}, NULL);
+    return str_eq(type, "commit") && objects_connected(repo, &range);
+}
+
+bool objects_whole_index(const struct repo *repo, const char *index)
+{
+    AUTO_FREE char *variable = str_format("GIT_INDEX_FILE=%s", index);
+    return passes(repo,
+                  &(struct git_call){.args = STR_LIST("rev-list", "--objects", "--quiet",
+                                                      missing_policy(repo), "--single-worktree",
+                                                      "--indexed-objects"),
+                                     .env = STR_LIST(variable)});
+}

@@ -1,0 +1,36 @@
+/* The person's repository. It is found without running git in a lane, and git runs only in it. */
+#pragma once
+
+#include "base/error.h"
+#include "base/str.h"
+
+/* All paths are real. */
+struct repo {
+    char *checkout;      /* the main worktree; of a bare repository, its git folder */
+    char *git_dir;       /* the common one */
+    char *start_git_dir; /* of the worktree that the command was typed in */
+    char *store;         /* the lanes of every repository */
+    char *runs;          /* this one's run records */
+    char *locks;
+    bool bare;
+    bool reftable;
+    struct strv config; /* "key\nvalue", in git's order */
+    struct strv env;    /* for git */
+};
+
+#define AUTO_REPO AUTO(repo_free)
+
+/* Opens the repository around the folder `start`. `abcd` is the real path of ~/.abcd.noindex. */
+int repo_open(struct repo *repo, const char *start, const char *abcd, struct error *err);
+void repo_free(struct repo *repo);
+
+/* The nearest folder at or above `start` that git would take for a worktree's root, or NULL. */
+char *repo_find_root(const char *start, const char *abcd);
+/* The real path that the one-line file `name` of `dir` holds after `prefix`, or NULL. */
+char *repo_read_pointer(const char *dir, const char *name, const char *prefix);
+
+/* The last value of `key`, which is in lower case but for its subsection, or NULL. */
+const char *repo_config(const struct repo *repo, const char *key);
+bool repo_config_true(const struct repo *repo, const char *key);
+/* The value as a path: "~/" expanded, and a relative one taken from the checkout. May be NULL. */
+char *repo_config_path(const struct repo *repo, const char *key);
