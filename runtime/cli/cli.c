@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "base/signals.h"
 #include "base/text.h"
 
 int cli_parse(const char *verb, const char *const *argv, const struct args_option *options,
@@ -21,6 +22,11 @@ int cli_usage(const char *verb, struct error *err, const char *format, ...)
     error_set(err, "%s", message);
     error_fix(err, "see abcd-fence %s --help", verb);
     return EXIT_REFUSED;
+}
+
+int cli_refused(void)
+{
+    return signals_stop() ? EXIT_SIGNAL + signals_stop() : EXIT_REFUSED;
 }
 
 PRINTF(3, 0) static void print_line(FILE *to, const char *lead, const char *format, va_list args)

@@ -26,6 +26,9 @@ int cli_parse(const char *verb, const char *const *argv, const struct args_optio
 /* Sets a usage error with that same remedy, and returns EXIT_REFUSED. */
 int cli_usage(const char *verb, struct error *err, const char *format, ...) PRINTF(3, 4);
 
+/* EXIT_REFUSED, unless a signal is why nothing was started. */
+int cli_refused(void);
+
 /* Each prints one line, with every control character in it escaped. */
 void cli_print(const char *format, ...) PRINTF(1, 2); /* data, to stdout */
 void cli_say(const char *format, ...) PRINTF(1, 2);   /* progress, to stderr */

@@ -4,6 +4,18 @@
 
 // clang-format off
 #define VERBS(X) \
+    X(check) \
+    X(policy) \
+    X(why) \
+    X(exec) \
+    X(run) \
+    X(drain) \
+    X(interview) \
+    X(status) \
+    X(log) \
+    X(land) \
+    X(rm) \
+    X(stage) \
     X(load) \
     X(guard) \
     /* end */

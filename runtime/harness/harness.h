@@ -16,7 +16,7 @@ struct harness_request {
     const char *sealed_dir;      /* this launch's alone; it can read there and cannot write */
     const char *instructions;    /* the text of the project's instruction file, or NULL */
     const char *const *approver; /* argv of the MCP server that judges shell commands */
-    bool seed_cache;             /* no launch of this run has written `cache_dir` yet */
+    bool seed_cache;             /* this is the first launch of this harness in the run */
 };
 
 /* What the policy must leave open for a harness. */

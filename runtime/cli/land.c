@@ -1,0 +1,55 @@
+#include "lane/land.h"
+#include "cli/cli.h"
+#include "cli/opening.h"
+
+static int land_lane(const char *const *argv, struct error *err)
+{
+    AUTO_SESSION struct session session = {0};
+    AUTO_LANE struct lane lane = {0};
+    AUTO_STRV struct strv operands = {0};
+    AUTO(landing_free) struct landing landing = {0};
+    const char *wanted = NULL;
+    bool no_push = false;
+    const struct args_option options[] = {{"--remote", .value = &wanted},
+                                          {"--no-push", .flag = &no_push},
+                                          {"--accept", .values = &landing.accepted},
+                                          {0}};
+    if (cli_parse("land", argv, options, &operands, NULL, err) < 0)
+        return EXIT_REFUSED;
+    if (operands.len != 1 || (wanted && no_push))
+        return cli_usage("land", err, "land takes one lane, and --remote or --no-push");
+    if (lane_check_name(operands.items[0], err) < 0 || cli_enter(&session, NULL, err) < 0)
+        return EXIT_REFUSED;
+    if (cli_take_lane(&session, operands.items[0], &lane, err) < 0)
+        return EXIT_FAILED;
+    if (lane.adopted)
+        session_distrust(&session, lane.worktree);
+    landing.remote = wanted;
+    landing.push = !no_push;
+    if (land(&lane, &landing, err) < 0) {
+        error_wrap(err, "cannot land %s", lane.name);
+        return EXIT_FAILED;
+    }
+    if (landing.signed_count)
+        cli_say("signed %zu commit%s", landing.signed_count, landing.signed_count == 1 ? "" : "s");
+    cli_print("landed %s at %.12s, %s%s", lane.branch, landing.head,
+              no_push ? "without a push" : "pushed to ", no_push ? "" : landing.pushed_to);
+    return EXIT_DONE;
+}
+
+const struct verb verb_land = {
+    "land",
+    "Check a lane, sign its commits and push its branch",
+    "Usage: abcd-fence land LANE [--remote NAME | --no-push] [--accept BLOCKER]...\n\n"
+    "Refuses a lane that has blockers, was rejected, or whose head is not the judged one. Where "
+    "your\n"
+    "git signs commits, signs the lane's. Then pushes its branch, never by force.\n\n"
+    "Options:\n"
+    "  --remote NAME     push here, not to your default remote\n"
+    "  --no-push         check and sign only\n"
+    "  --accept BLOCKER  land despite this blocker, named as status names it, or all of its "
+    "kind\n\n"
+    "Example:\n"
+    "  abcd-fence land fix --accept protected:.envrc\n",
+    land_lane,
+};

@@ -1,0 +1,27 @@
+/* The policy that a launch would get now, for the verbs that only show it. Creates nothing. */
+#pragma once
+
+#include "cli/cli.h"
+#include "launch/run.h"
+
+struct preview {
+    struct session session;
+    struct run run;
+    struct setting setting;
+    bool json;
+};
+
+#define AUTO_PREVIEW AUTO(preview_free)
+
+#define PREVIEW_OPTIONS_HELP                                                                       \
+    "  --lane NAME         of this lane; without it, of a new one\n"                               \
+    "  --dir WORKTREE      of this linked worktree\n"                                              \
+    "  --private           of a private lane\n"                                                    \
+    "  --interview RECORD  of an interview on this record\n"                                       \
+    "  --runner NAME       claude, opencode, or none for a plain command\n"                        \
+    "  --json              print JSON\n"
+
+/* Parses the options above. `operands` is as in args_parse. */
+int preview_open(struct preview *preview, const char *verb, const char *const *argv,
+                 struct strv *operands, struct error *err);
+void preview_free(struct preview *preview);

@@ -1,0 +1,74 @@
+#include <string.h>
+
+#include "base/path.h"
+#include "cli/preview.h"
+#include "config/host.h"
+
+static void answer(const struct preview *preview, enum access access, const char *subject,
+                   cJSON *json)
+{
+    static const char *const names[] = {"write", "read", "reach"};
+    static const char *const defaults[] = {"nothing grants it", "nothing hides it",
+                                           "it is not listed; runner.sandbox.hosts adds a host"};
+    struct decision decision = policy_decide(&preview->setting.policy, access, subject);
+    const struct rule *rule = decision.rule;
+    const char *reason = rule ? rule->reason : defaults[access];
+    cJSON *entry = json_object(json, names[access]);
+    json_set_bool(entry, "allowed", decision.allowed);
+    json_set_string(entry, "list", rule ? policy_kind_name(rule->kind) : NULL);
+    json_set_string(entry, "rule", rule ? rule->value : NULL);
+    json_set_string(entry, "reason", reason);
+    if (!preview->json)
+        cli_print("  %-5s  %s  %s%s%s", names[access], decision.allowed ? "allowed" : "refused",
+                  rule ? rule->value : "", rule ? ": " : "", reason);
+}
+
+/* A word that could be either is a path where a file has that name. */
+static char *as_host(const char *word)
+{
+    AUTO_FREE char *inside = strstr(word, "://") ? host_of_url(word) : NULL;
+    if (inside && str_starts(word, "http://") && !strchr(inside, ':'))
+        str_take(&inside, str_format("%s:80", inside));
+    return !inside && path_exists(word) ? NULL : host_parse(str_or(inside, word), NULL);
+}
+
+static int why(const char *const *argv, struct error *err)
+{
+    AUTO_PREVIEW struct preview preview = {0};
+    AUTO_STRV struct strv operands = {0};
+    if (preview_open(&preview, "why", argv, &operands, err) < 0)
+        return EXIT_REFUSED;
+    if (operands.len != 1 || !*operands.items[0])
+        return cli_usage("why", err, "why takes one path or host");
+    const char *word = operands.items[0];
+    AUTO_FREE char *host = as_host(word);
+    AUTO_FREE char *named =
+        str_starts(word, "~/") ? path_join(preview.session.config.home, word + 2) : str_dup(word);
+    AUTO_FREE char *path = path_resolve(named);
+    AUTO_JSON cJSON *json = cJSON_CreateObject();
+    json_set_number(json, "schema", 1);
+    json_set_string(json, host ? "host" : "path", str_or(host, path));
+    if (!preview.json)
+        cli_print("%s %s", host ? "host" : "path", str_or(host, path));
+    if (host) {
+        answer(&preview, ACCESS_NETWORK, host, json);
+    } else {
+        answer(&preview, ACCESS_WRITE, path, json);
+        answer(&preview, ACCESS_READ, path, json);
+    }
+    if (preview.json)
+        cli_print_json(json);
+    return EXIT_DONE;
+}
+
+const struct verb verb_why = {
+    "why",
+    "Say whether a launch may use a path or a host, and which rule decides",
+    "Usage: abcd-fence why [--lane NAME] [--runner NAME] [--json] PATH|HOST\n\n"
+    "Says whether a launch may write and read a path, or reach a host. A host without a port\n"
+    "means port 443. Start a path with ./ where it could be taken for a host.\n\n"
+    "Options:\n" PREVIEW_OPTIONS_HELP "\n"
+    "Example:\n"
+    "  abcd-fence why ~/.ssh/config\n",
+    why,
+};

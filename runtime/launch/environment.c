@@ -1,0 +1,96 @@
+/* A launch's environment is built up from nothing, so no token or agent socket can leak in. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/os.h"
+#include "base/path.h"
+#include "gate/relay.h"
+#include "launch/setting.h"
+
+static const char *const inherited[] = {
+    /* Who and where. */
+    "USER", "LOGNAME", "SHELL", "LANG", "LANGUAGE", "TZ", "TERM", "COLORTERM", "NO_COLOR", "CI",
+    "XDG_CONFIG_HOME", "EMAIL", "GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME",
+    "GIT_COMMITTER_EMAIL",
+    /* Which certificates to trust. */
+    "SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE",
+    "GIT_SSL_CAINFO",
+    /* Where toolchains are. */
+    "GOROOT", "GOTOOLCHAIN", "JAVA_HOME", "RUSTUP_HOME", "PYENV_ROOT", "DEVELOPER_DIR", NULL};
+
+static const char *const run_folders[][2] = {
+    {"GOPATH", "gopath"},
+    {"GOCACHE", "gocache"},
+    {"GOMODCACHE", "gomodcache"},
+    {"XDG_CACHE_HOME", "cache"},
+    {"npm_config_cache", "cache/npm"},
+    {"PIP_CACHE_DIR", "cache/pip"},
+    {"YARN_CACHE_FOLDER", "cache/yarn"},
+};
+
+static const char *const launch_folders[][2] = {
+    {"TMPDIR", "tmp"},
+    {"GOTMPDIR", "tmp"},
+    {"CLAUDE_CODE_TMPDIR", "tmp"},
+    {"CLAUDE_CONFIG_DIR", "state/claude"},
+    {"XDG_DATA_HOME", "state/data"},
+    {"XDG_STATE_HOME", "state/state"},
+    {GATE_VARIABLE, "gate"},
+};
+
+static void set_below(struct strv *env, const char *name, const char *dir, const char *relative)
+{
+    AUTO_FREE char *path = path_join(dir, relative);
+    env_set(env, name, path);
+}
+
+/* These outrank every configuration file, in every repository that the launch enters. */
+static void set_seal(const struct setting *setting, struct strv *env)
+{
+    AUTO_FREE char *excludes = path_join(setting->sealed_dir, SETTING_EXCLUDES);
+    const char *const seal[][2] = {
+        {"gc.auto", "0"},         {"maintenance.auto", "false"},   {"commit.gpgsign", "false"},
+        {"tag.gpgsign", "false"}, {"core.excludesFile", excludes},
+    };
+    strv_pushf(env, "GIT_CONFIG_COUNT=%zu", COUNT(seal));
+    for (size_t i = 0; i < COUNT(seal); i++) {
+        strv_pushf(env, "GIT_CONFIG_KEY_%zu=%s", i, seal[i][0]);
+        strv_pushf(env, "GIT_CONFIG_VALUE_%zu=%s", i, seal[i][1]);
+    }
+    env_set(env, "GIT_TERMINAL_PROMPT", "0");
+}
+
+void setting_environment(const struct setting *setting, const struct site *site, const char *role,
+                         struct strv *env)
+{
+    const struct session *session = site->session;
+    const struct lane *lane = site->lane;
+    /* The fence closes macOS's trust service, so Go must read its roots from a file. */
+    if (os_kind() == OS_MACOS)
+        env_merge(env, STR_LIST("SSL_CERT_FILE=/etc/ssl/cert.pem",
+                                "GODEBUG=x509sslcertoverrideplatform=1"));
+    for (const char *const *entry = env_own(); *entry; entry++) {
+        AUTO_FREE char *name = str_ndup(*entry, strcspn(*entry, "="));
+        if (str_in(name, inherited) || str_starts(name, "LC_") ||
+            strv_has(&session->config.env, name))
+            env_set(env, name, getenv(name));
+    }
+    env_set(env, "HOME", session->config.home);
+    env_set(env, "PATH", session->search_path);
+    env_set(env, "PWD", setting->workdir);
+
+    env_merge(env, strv_list(&site->go.env));
+    if (site->go.own_gobin)
+        set_below(env, "GOBIN", setting->run_dir, "gopath/bin");
+    for (size_t i = 0; i < COUNT(run_folders); i++)
+        set_below(env, run_folders[i][0], setting->run_dir, run_folders[i][1]);
+    for (size_t i = 0; i < COUNT(launch_folders); i++)
+        set_below(env, launch_folders[i][0], setting->dir, launch_folders[i][1]);
+    set_seal(setting, env);
+
+    env_set(env, "ABCD_FENCE_RUN", lane->run_id);
+    env_set(env, "ABCD_FENCE_LANE", lane->name);
+    env_set(env, "ABCD_FENCE_BRANCH", str_or(lane->branch, ""));
+    env_set(env, "ABCD_FENCE_ROLE", role);
+    set_below(env, "ABCD_FENCE_RECEIPT", lane->receipt_dir, "receipt.json");
+}

@@ -1,0 +1,145 @@
+#include "launch/observe.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/text.h"
+
+enum {
+    LINE_MAX_LEN = 8192,
+    FENCE_SAID_MAX = 2000,
+    PROGRESS_WIDTH = 110,
+    DENIALS_MAX = 100,
+    QUOTE_MAX = 1000,
+};
+
+char *observe_log_path(const struct lane *lane, int number, enum stream stream)
+{
+    return str_format("%s/launch-%d.%s", lane->own_dir, number,
+                      stream == STREAM_OUT ? "out" : "err");
+}
+
+static void show_progress(const struct observer *observer, const char *lead, const char *text)
+{
+    AUTO_FREE char *line = str_ndup(text, strcspn(text, "\n"));
+    AUTO_FREE char *clipped = text_clip(line, PROGRESS_WIDTH);
+    AUTO_FREE char *who = text_clip(lead, PROGRESS_WIDTH);
+    if (*clipped)
+        observer->site->session->say("%s:   %s: %s", observer->site->lane->name, who, clipped);
+}
+
+static void record_denial(struct observer *observer, const struct event *event)
+{
+    cJSON *denials = json_array(observer->entry, "denials");
+    if (cJSON_GetArraySize(denials) >= DENIALS_MAX)
+        return;
+    cJSON *denial = json_push(denials);
+    const char *bracket = strchr(event->text, '[');
+    AUTO_FREE char *rule = bracket ? str_ndup(bracket + 1, strcspn(bracket + 1, "] \n")) : NULL;
+    const char *const fields[][2] = {
+        {"rule", rule}, {"tool", event->tool}, {"command", event->input}, {"message", event->text}};
+    for (size_t i = 0; i < COUNT(fields); i++) {
+        AUTO_FREE char *clipped = text_clip(str_or(fields[i][1], ""), QUOTE_MAX);
+        json_set_string(denial, fields[i][0], clipped);
+    }
+}
+
+static void on_event(const struct event *event, void *context)
+{
+    struct observer *observer = context;
+    const char *tool = str_or(event->tool, observer->program);
+    if (event->kind == EVENT_RESULT) {
+        refusals_read_result(&observer->refusals, tool, event);
+        return;
+    }
+    if (event->kind == EVENT_DENIAL)
+        record_denial(observer, event);
+    show_progress(observer,
+                  event->kind == EVENT_DENIAL ? "denied"
+                  : event->kind == EVENT_TEXT ? "says"
+                                              : tool,
+                  event->text);
+}
+
+int observer_open(struct observer *observer, const struct setting *setting,
+                  const struct harness *harness, struct error *err)
+{
+    const struct session *session = observer->site->session;
+    observer->refusals = (struct refusals){
+        .backend = session->config.off ? NULL : session->fence.backend,
+        .policy = &setting->policy,
+        .workdir = setting->workdir,
+        .home = session->config.home,
+        .block = json_get(observer->entry, "fence"),
+    };
+    for (enum stream stream = STREAM_OUT; stream <= STREAM_ERR; stream++) {
+        AUTO_FREE char *path = observe_log_path(observer->site->lane, setting->number, stream);
+        if ((observer->logs[stream] = file_open(path, O_WRONLY | O_CREAT | O_TRUNC, 0600, err)) < 0)
+            return -1;
+    }
+    observer->transcript = harness ? transcript_open(harness, on_event, observer) : NULL;
+    return 0;
+}
+
+static void end_line(struct observer *observer, enum stream stream)
+{
+    struct buf *line = &observer->lines[stream];
+    if (!line->len)
+        return;
+    if (stream == STREAM_ERR) {
+        refusals_read_line(&observer->refusals, observer->program, line->data);
+        str_take(&observer->last_error, str_ndup(line->data, QUOTE_MAX));
+    } else if (refusals_read_own_line(&observer->refusals, line->data) &&
+               observer->fence_said.len < FENCE_SAID_MAX) {
+        buf_addf(&observer->fence_said, "%.*s\n", QUOTE_MAX, line->data);
+    }
+    buf_truncate(line, 0);
+}
+
+void observer_feed(enum stream stream, const char *bytes, size_t len, void *context)
+{
+    struct observer *observer = context;
+    if (stream != STREAM_FENCE && observer->logs[stream] >= 0 &&
+        fd_write_all(observer->logs[stream], bytes, len) < 0) {
+        json_set_string(observer->entry, "log_cut", strerror(errno));
+        fd_close(&observer->logs[stream]);
+    }
+    if (stream == STREAM_OUT) {
+        if (observer->transcript)
+            transcript_feed(observer->transcript, bytes, len);
+        return;
+    }
+    for (const char *end = bytes + len; bytes < end;) {
+        const char *newline = memchr(bytes, '\n', (size_t)(end - bytes));
+        size_t piece = (size_t)((newline ? newline : end) - bytes);
+        size_t room = LINE_MAX_LEN - observer->lines[stream].len;
+        buf_add(&observer->lines[stream], bytes, piece < room ? piece : room);
+        if (newline)
+            end_line(observer, stream);
+        bytes += piece + (newline != NULL);
+    }
+}
+
+enum ending observer_finish(struct observer *observer, char **detail)
+{
+    end_line(observer, STREAM_ERR);
+    end_line(observer, STREAM_FENCE);
+    return observer->transcript ? transcript_close(STEAL(observer->transcript), detail)
+                                : ENDING_FINISHED;
+}
+
+void observer_free(struct observer *observer)
+{
+    AUTO_FREE char *detail = NULL;
+    if (observer->transcript)
+        transcript_close(observer->transcript, &detail);
+    fd_close(&observer->logs[STREAM_OUT]);
+    fd_close(&observer->logs[STREAM_ERR]);
+    for (int i = 0; i < STREAM_COUNT; i++)
+        buf_free(&observer->lines[i]);
+    buf_free(&observer->fence_said);
+    free(observer->last_error);
+}

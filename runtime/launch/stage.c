@@ -1,0 +1,132 @@
+#include "launch/stage.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/proc.h"
+#include "base/signals.h"
+#include "base/text.h"
+
+#define COMMAND "sealed/command"
+#define STOP "sealed/stop"
+#define REPORT "channel/report"
+#define ERRORS "channel/errors"
+#define CARRIED_SET "ABCD_FENCE_SET_"
+#define CARRIED_UNSET "ABCD_FENCE_UNSET_"
+
+enum {
+    COMMAND_MAX = 16 << 20,
+    TICK_MS = 50,
+};
+
+static int open_fifo(const char *dir, const char *name, int flags, struct error *err)
+{
+    AUTO_FREE char *path = path_join(dir, name);
+    bool outer = (flags & O_ACCMODE) == O_RDWR;
+    int fd = outer && mkfifo(path, 0600) < 0 ? -1 : open(path, flags | O_CLOEXEC);
+    if (fd < 0)
+        return error_errno(err, "cannot open the FIFO %s", path);
+    if ((flags & O_ACCMODE) == O_WRONLY)
+        unlink(path);
+    return fd;
+}
+
+int stage_open(struct stage *stage, const char *dir, const char *const *argv, struct error *err)
+{
+    AUTO_BUF struct buf words = {0};
+    AUTO_FREE char *path = path_join(dir, COMMAND);
+    for (; *argv; argv++)
+        buf_add(&words, *argv, strlen(*argv) + 1);
+    if (file_write(path, words.data, words.len, 0600, err) < 0 ||
+        (stage->stop = open_fifo(dir, STOP, O_RDWR | O_NONBLOCK, err)) < 0 ||
+        (stage->report = open_fifo(dir, REPORT, O_RDWR | O_NONBLOCK, err)) < 0 ||
+        (stage->errors = open_fifo(dir, ERRORS, O_RDWR | O_NONBLOCK, err)) < 0)
+        return -1;
+    return 0;
+}
+
+void stage_close(struct stage *stage)
+{
+    fd_close(&stage->stop);
+    fd_close(&stage->report);
+    fd_close(&stage->errors);
+}
+
+void stage_carry(struct strv *env, const char *const *inner)
+{
+    for (; *inner; inner++) {
+        AUTO_FREE char *carried = strchr(*inner, '=') ? str_format(CARRIED_SET "%s", *inner)
+                                                      : str_format(CARRIED_UNSET "%s=1", *inner);
+        env_merge(env, STR_LIST(carried));
+    }
+}
+
+static void unpack(struct strv *env)
+{
+    for (const char *const *entry = env_own(); *entry; entry++)
+        if (!str_starts(*entry, CARRIED_SET) && !str_starts(*entry, CARRIED_UNSET))
+            strv_push(env, *entry);
+    for (const char *const *entry = env_own(); *entry; entry++) {
+        const char *set = str_after(*entry, CARRIED_SET);
+        const char *unset = str_after(*entry, CARRIED_UNSET);
+        AUTO_FREE char *name = unset ? str_ndup(unset, strcspn(unset, "=")) : NULL;
+        if (set)
+            env_merge(env, STR_LIST(set));
+        if (name)
+            env_set(env, name, NULL);
+    }
+}
+
+static int attend(pid_t child, int stop)
+{
+    while (!proc_ended(child) && !signals_wait(TICK_MS)) {
+        char order;
+        ssize_t got = read(stop, &order, 1);
+        if (got == 0)
+            break;
+        if (got == 1)
+            kill(-child, SIGTERM);
+    }
+    kill(-child, SIGKILL);
+    return proc_wait(child);
+}
+
+int stage_main(const char *dir, struct error *err)
+{
+    AUTO_BUF struct buf words = {0};
+    AUTO_FREE char *path = path_join(dir, COMMAND);
+    AUTO_STAGE struct stage stage = STAGE_CLOSED;
+    if (file_read(path, COMMAND_MAX, &words, err) < 0 || signals_catch(err) < 0 ||
+        (stage.stop = open_fifo(dir, STOP, O_RDONLY | O_NONBLOCK, err)) < 0 ||
+        (stage.report = open_fifo(dir, REPORT, O_WRONLY | O_NONBLOCK, err)) < 0 ||
+        (stage.errors = open_fifo(dir, ERRORS, O_WRONLY | O_NONBLOCK, err)) < 0)
+        return -1;
+    fcntl(stage.errors, F_SETFL, 0);
+    AUTO_STRV struct strv argv = {0};
+    AUTO_STRV struct strv env = {0};
+    for (size_t at = 0; at < words.len; at += strlen(words.data + at) + 1)
+        strv_push(&argv, words.data + at);
+    if (!argv.len)
+        return error_set(err, "%s holds no command", path);
+    unpack(&env);
+
+    AUTO_ERROR struct error failure = {0};
+    dprintf(stage.report, "started\n");
+    struct proc_spec spec = {
+        .argv = strv_list(&argv), .env = strv_list(&env), .err = stage.errors, .own_session = true};
+    pid_t child = proc_spawn(&spec, &failure);
+    int status = child > 0 ? attend(child, stage.stop) : failure.code == ENOENT ? 127 : 126;
+    if (child < 0) {
+        AUTO_FREE char *safe = text_escape(failure.message);
+        dprintf(stage.errors, "abcd-fence: %s\n", safe);
+    }
+    dprintf(stage.report, "%s %d\n", child > 0 ? "exit" : "absent", status);
+    return status;
+}

@@ -1,0 +1,38 @@
+/*
+ * The stage is our own executable, run as the first thing inside the fence. It exists because a
+ * mechanism's exit status cannot tell its own failure from the command's, because no pid inside
+ * means anything outside, and because a mechanism passes its arguments through a shell. It reads
+ * the command from a file, reports how that ended, and gives it SIGTERM when told to.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "base/str.h"
+
+#define STAGE_VERB "stage"
+
+/* The outer ends of its three FIFOs. None blocks, and none ever reads as closed. */
+struct stage {
+    int stop;   /* one byte here asks for SIGTERM; closing it means that we died */
+    int report; /* lines: "started", then "exit <status>" or "absent <status>" */
+    int errors; /* the command's stderr, apart from the mechanism's */
+};
+
+#define AUTO_STAGE AUTO(stage_close)
+#define STAGE_CLOSED                                                                               \
+    {                                                                                              \
+        -1, -1, -1                                                                                 \
+    }
+
+/* Outside: lays out the launch's folder `dir` for a stage that will run `argv`. */
+int stage_open(struct stage *stage, const char *dir, const char *const *argv, struct error *err);
+void stage_close(struct stage *stage);
+
+/*
+ * Adds `inner` (NAME=value to set, NAME to remove) to the mechanism's environment under other
+ * names, so that nothing like NODE_OPTIONS or PATH acts outside the fence. The stage unpacks them.
+ */
+void stage_carry(struct strv *env, const char *const *inner);
+
+/* Inside: returns the command's status. */
+int stage_main(const char *dir, struct error *err);

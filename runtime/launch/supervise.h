@@ -1,0 +1,41 @@
+/* Runs a wrapped stage to its end: its streams, its deadline, and the order in which it is stopped.
+ */
+#pragma once
+
+#include "gate/relay.h"
+#include "launch/stage.h"
+
+enum stream {
+    STREAM_OUT,   /* the command's stdout */
+    STREAM_ERR,   /* its stderr */
+    STREAM_FENCE, /* the mechanism's own stderr */
+    STREAM_COUNT,
+};
+
+struct supervision {
+    const char *const *argv;
+    const char *const *env;
+    const char *dir;
+    const char *alive_lock;
+    const char *scratch; /* the mechanism's folder, or NULL */
+    struct stage *stage;
+    struct gate_relay *gate;
+    long long timeout_ms; /* 0 for none */
+    /* The command's stdin. Where it is NULL, all three of our own streams pass through. */
+    const struct buf *input;
+    void (*on_output)(enum stream stream, const char *bytes, size_t len, void *context);
+    void *context;
+};
+
+struct ending_report {
+    bool started; /* the stage ran, so the fence stood */
+    bool absent;  /* it could not start the command */
+    int status;   /* the command's; -1 where the stage never said */
+    int fence_status;
+    bool timed_out;
+    int signal; /* that told us to stop, or 0 */
+};
+
+/* Returns once no process of the launch is left. */
+int supervise(const struct supervision *supervision, struct ending_report *report,
+              struct error *err);
