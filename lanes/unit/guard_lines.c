@@ -31,13 +31,22 @@ Test(guard_lines, real_bash_parses_all_that_is_handed_back)
     cr_assert_eq(lines_read("lanes/unit/guard-lines/everyday.txt", &lines, &rules, NULL), 0);
     STRV_EACH (line, &lines) {
         AUTO(verdict_free) struct verdict verdict = guard_judge(world_guard(), line);
-        /* The bash 3.2 of macOS knows neither |& nor a lone ' or ) in a substituted here-document.
-         */
-        if (!strstr(line, "|&") && !strstr(line, "$(cat <<"))
+        /* Left out: what the bash 3.2 of macOS cannot parse. */
+        if (!strstr(line, "|&") && !strstr(line, "$(cat <<") && !strstr(line, "@("))
             buf_addf(&all, "%s\n", str_or(verdict.command, ")"));
     }
     struct proc_spec spec = {.argv = STR_LIST("bash", "-n")};
     cr_assert_eq(proc_check(&spec, &all, 60000, NULL, &err), 0, "%s", err.message);
+}
+
+/* The grammar's mistakes show where one line meets the next. */
+Test(guard_lines, no_line_hides_the_one_after_it)
+{
+    AUTO_STRV struct strv lines = {0}, rules = {0};
+    cr_assert_eq(lines_read("lanes/unit/guard-lines/everyday.txt", &lines, &rules, NULL), 0);
+    STRV_EACH (line, &lines)
+        for (const char *const *next = STR_LIST("pkill x 2>/dev/null", "\\pkill x"); *next; next++)
+            expect_judged(kept(str_format("%s\n%s\nls", line, *next)), "[kill-by-name]");
 }
 
 Test(guard_lines, an_approval_runs_in_its_folder_or_not_at_all)
@@ -65,7 +74,10 @@ Test(guard_lines, a_denial_gives_the_cause_and_the_way_on_as_plain_text)
     expect_judged("cd $d && rm x", "rm acts on x, a name that the line does not place");
     expect_judged("sh scripts/release.sh", "scripts/release.sh: A forced push");
     expect_judged("", "[tree-group-broken]");
-    expect_judged("cat <<EOF\nnever closed", "abcd guard: [");
+    expect_judged("cat <<EOF\nnever closed", "[tree-group-broken]");
+    expect_judged("cat <<EOF\njoined \\\nEOF", "[tree-group-broken]");
+    expect_judged("rm a\r/../../x", "[removal-outside-tree]");
+    expect_judged("echo {\xf4\x8f\xbf\xbf..1}", "allow");
     expect_judged("echo \xff", "[unparsable] The line is not UTF-8");
 }
 

@@ -51,7 +51,7 @@ static void judge_names(const struct call *call)
     bool reads = list_has("read mapfile readarray", call->name);
     struct options options = options_leading(&scan->pool, call->args, "-v");
     struct words names = options.operands;
-    if (list_has("printf test", call->name))
+    if (list_has("printf test [", call->name))
         names = options_values(&scan->pool, &options, "-v");
     else if (!declares && !reads && !str_eq(call->name, "unset"))
         names.len = 0;

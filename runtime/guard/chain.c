@@ -1,6 +1,6 @@
 /*
- * Commands joined by && || and |. The grammar hangs a redirection on the whole chain before it, and
- * the rest of a chain below a here-document, so the chain is first laid flat, in the line's order.
+ * Commands joined by && || and |. The grammar hangs a redirection on the whole chain before it, so
+ * the chain is first laid flat, in the line's order.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -66,36 +66,21 @@ static void add_span(struct chain *chain, enum role role, TSNode node)
         *APPEND(link->spans, link->count) = span;
 }
 
-static void flatten(struct chain *chain, TSNode node);
-
-static bool is_quoted(const struct source *source, TSNode delimiter)
+/* Where the < at `node` stands for a here-document, adds its body. */
+static bool add_heredoc(struct chain *chain, TSNode node)
 {
-    const char *start = syntax_start(source, delimiter);
-    return start + strcspn(start, "'\"\\") < syntax_end(source, delimiter);
-}
-
-static void add_part(struct chain *chain, TSNode node);
-
-static void add_heredoc(struct chain *chain, struct nodes parts)
-{
-    enum role role = ROLE_DOCUMENT;
-    for (size_t i = 0; i < parts.len; i++) {
-        if (syntax_is(parts.at[i], "heredoc_start") && is_quoted(chain->source, parts.at[i]))
-            role = ROLE_LITERAL;
-        if (syntax_is(parts.at[i], "heredoc_body"))
-            add_span(chain, role, parts.at[i]);
-    }
-    bool goes_on = false;
-    for (size_t i = 0; i < parts.len; i++) {
-        TSNode part = parts.at[i];
-        if (syntax_is(part, "file_descriptor << <<- heredoc_start heredoc_body heredoc_end"))
+    const struct source *source = chain->source;
+    struct link *link = &chain->links[chain->count - 1];
+    for (size_t i = 0; i < source->heredoc_count; i++) {
+        const struct heredoc *heredoc = &source->heredocs[i];
+        if (heredoc->opening + 1 != ts_node_end_byte(node))
             continue;
-        goes_on |= syntax_is(part, "pipeline &&") || str_eq(ts_node_type(part), "||");
-        if (goes_on)
-            flatten(chain, part);
-        else
-            add_part(chain, part);
+        *APPEND(link->spans, link->count) =
+            (struct span){heredoc->literal ? ROLE_LITERAL : ROLE_DOCUMENT,
+                          source->text + heredoc->start, source->text + heredoc->end};
+        return true;
     }
+    return false;
 }
 
 /* Words after a redirection's own are the command's. */
@@ -106,6 +91,10 @@ static void add_redirect(struct chain *chain, struct nodes parts)
         const char *type = ts_node_type(parts.at[i]);
         if (str_eq(type, "file_descriptor") || str_ends(type, "&-"))
             continue;
+        if (str_eq(type, "<") && add_heredoc(chain, parts.at[i])) {
+            i++; /* its delimiter */
+            continue;
+        }
         if (strpbrk(type, "<>")) {
             role = *type == '<' ? ROLE_INPUT : str_eq(type, ">&") ? ROLE_DUPLICATE : ROLE_OUTPUT;
             continue;
@@ -117,15 +106,12 @@ static void add_redirect(struct chain *chain, struct nodes parts)
 
 static void add_part(struct chain *chain, TSNode node)
 {
-    if (!syntax_is(node,
-                   "heredoc_redirect file_redirect herestring_redirect variable_assignment")) {
+    if (!syntax_is(node, "file_redirect variable_assignment")) {
         add_span(chain, ROLE_WORD, node);
         return;
     }
     AUTO_NODES struct nodes parts = syntax_children(node);
-    if (syntax_is(node, "heredoc_redirect"))
-        add_heredoc(chain, parts);
-    else if (!syntax_is(node, "variable_assignment"))
+    if (syntax_is(node, "file_redirect"))
         add_redirect(chain, parts);
     else
         for (size_t i = 0; i < parts.len; i++)
@@ -144,7 +130,7 @@ static void flatten(struct chain *chain, TSNode node)
                                                      : JOINT_PIPE;
         return;
     }
-    if (syntax_is(node, "variable_assignment file_redirect heredoc_redirect herestring_redirect")) {
+    if (syntax_is(node, "variable_assignment file_redirect")) {
         add_link(chain, (TSNode){0});
         add_part(chain, node);
         return;

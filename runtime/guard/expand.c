@@ -112,7 +112,7 @@ static const char *closing(const char *open, const char *end)
     return NULL;
 }
 
-/* $( ), <( ) or >( ). The grammar misses some, as in a pattern or a here-document's first line. */
+/* $( ), <( ) or >( ). The tree lacks those in a pattern or a here-document. */
 static void read_substitution(struct reader *reader)
 {
     const struct source *source = reader->source;

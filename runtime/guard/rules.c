@@ -8,8 +8,8 @@ static const struct {
     const char *id;
     const char *advice;
 } rules[] = {
-    [RULE_UNPARSABLE] = {"unparsable", "Check its quotes and brackets, or split it into simpler "
-                                       "commands. End the line after a here-document's opening."},
+    [RULE_UNPARSABLE] = {"unparsable",
+                         "Check its quotes and brackets, or split it into simpler commands."},
     [RULE_TOO_COMPLEX] = {"too-complex", "Split it into several commands."},
     [RULE_GROUP_BROKEN] = {"tree-group-broken",
                            "Send whole commands, close only what you open, and quote a } that is "

@@ -1,6 +1,6 @@
 /*
  * Shell text as a tree-sitter tree. The grammar is trusted for where statements and words lie;
- * what a word means is read from its text (expand.c), and operators are regrouped (chain.c).
+ * what a word means is read from its text (expand.c).
  */
 #pragma once
 
@@ -8,10 +8,21 @@
 
 #include "base/mem.h"
 
-/* `text` may differ from what was given, in ways that mean the same to a shell. */
+/* Offsets into the text. In the tree it is a plain input redirection. */
+struct heredoc {
+    size_t opening; /* its << */
+    size_t start;   /* its body */
+    size_t end;
+    size_t after; /* past its closing line */
+    bool literal; /* the shell expands nothing in it */
+};
+
 struct source {
-    char *text;
+    char *text; /* as given, less its line continuations */
+    char *view; /* what was parsed: see view.h */
     TSTree *tree;
+    struct heredoc *heredocs;
+    size_t heredoc_count;
 };
 
 struct nodes {

@@ -126,11 +126,10 @@ static void walk_test(struct walk walk, struct shell shell, TSNode node)
 {
     const char *start = syntax_start(walk.source, node), *end = syntax_end(walk.source, node);
     AUTO_FREE char *text = str_ndup(start, (size_t)(end - start));
-    const char *evaluating = str_starts(text, "[[") ? "-v -eq -ne -lt -le -gt -ge" : "-v";
     AUTO_STRV struct strv words = {0};
     strv_split(&words, text, " \t\n");
     STRV_EACH (word, &words)
-        walk.scan->arithmetic |= list_has(evaluating, word);
+        walk.scan->arithmetic |= list_has("-v -eq -ne -lt -le -gt -ge", word);
     expand(walk.scan, shell, walk.source, start, end, READ_TEST);
 }
 
