@@ -45,6 +45,7 @@ static int keep(const struct keeper_spec *spec, pid_t parent, struct error *err)
     os_close_descriptors();
     if (signals_catch(err) < 0 || (spec->lock && file_lock(spec->lock, true, err) < 0))
         return -1;
+    os_leave_keyring();
     os_adopt_orphans();
     os_die_with(parent, SIGTERM);
 

@@ -31,6 +31,9 @@ void os_close_descriptors(void);
 void os_adopt_orphans(void);
 void os_kill_children(void);
 
+/* Leaves the person's kernel session keyring, which no namespace covers. Linux only. */
+void os_leave_keyring(void);
+
 /* Asks for `signal` when `parent` dies. Does nothing on macOS, which has no such call. */
 void os_die_with(pid_t parent, int signal);
 

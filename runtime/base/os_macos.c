@@ -53,6 +53,10 @@ void os_kill_children(void)
 {
 }
 
+void os_leave_keyring(void)
+{
+}
+
 void os_die_with(pid_t parent, int signal)
 {
     (void)parent;

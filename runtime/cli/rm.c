@@ -26,6 +26,9 @@ static int remove_lane(const char *const *argv, struct error *err)
         return EXIT_FAILED;
     cli_say("removed the lane %s%s", lane.name,
             lane.adopted ? "; its worktree and branch are yours, and stay" : "");
+    if (json_true(lane.record, "keep_branch"))
+        cli_say("the branch %s stays: it was landed without a push, and is not merged",
+                lane.branch);
     return EXIT_DONE;
 }
 
@@ -34,7 +37,7 @@ const struct verb verb_rm = {
     "Remove a lane",
     "Usage: abcd-fence rm LANE [--force]\n\n"
     "Removes a lane's worktree, branch, record and logs. A lane with uncommitted changes, or with\n"
-    "commits that were neither pushed nor merged, is kept. An adopted worktree always stays.\n\n"
+    "commits that were neither landed nor merged, is kept. An adopted worktree always stays.\n\n"
     "Options:\n"
     "  --force  discard unlanded work too\n\n"
     "Example:\n"

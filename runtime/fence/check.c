@@ -23,6 +23,7 @@ void evidence_free(struct evidence *evidence)
     free(evidence->program);
     free(evidence->search_path);
     free(evidence->version);
+    strv_free(&evidence->helpers);
     strv_free(&evidence->weaknesses);
 }
 
@@ -91,7 +92,7 @@ static int capture_in(const struct checked_fence *fence, const char *folder,
     AUTO_CLOSE int errors = file_open(err_path, O_WRONLY | O_CREAT, 0600, err);
     struct keeper_spec spec = {.child = {.argv = strv_list(&wrapped.argv),
                                          .env = strv_list(&wrapped.env),
-                                         .dir = "/",
+                                         .dir = folder,
                                          .in = PROC_NULL,
                                          .out = out,
                                          .err = errors},

@@ -21,6 +21,7 @@ struct checked_fence {
  */
 int fence_check(struct checked_fence *fence, struct admission *admission, struct error *err);
 
-/* Runs a short command of our own under `policy`, from "/", and keeps what it printed. */
+/* Runs a short command of our own under `policy`, from an empty folder, and keeps what it printed.
+ */
 int fence_capture(const struct checked_fence *fence, const struct policy *policy,
                   const char *const *argv, struct proc_result *result, struct error *err);

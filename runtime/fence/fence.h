@@ -7,7 +7,8 @@
 /* What a check found. */
 struct evidence {
     char *program;
-    char *search_path; /* the PATH that the mechanism runs with */
+    char *search_path;   /* the PATH that the mechanism runs with */
+    struct strv helpers; /* name=path of each program that it runs, as admitted */
     char *version;
     bool tested;
     struct strv weaknesses; /* sentences */

@@ -134,7 +134,9 @@ int lane_remove(struct lane *lane, struct error *err)
         /* Without this file git passes over the folder, and does not fail on half of one. */
         AUTO_FREE char *registration = path_join(lane->git_dir, "gitdir");
         if (dir_remove(registration, err) < 0 || dir_remove(lane->git_dir, err) < 0 ||
-            dir_remove(lane->worktree, err) < 0 || (!lane->planned && remove_branch(lane, err) < 0))
+            dir_remove(lane->worktree, err) < 0 ||
+            (!lane->planned && !json_true(lane->record, "keep_branch") &&
+             remove_branch(lane, err) < 0))
             return -1;
         rmdir(parent);
     }

@@ -24,5 +24,6 @@ char *lane_free_name(const struct repo *repo, const char *hint, const struct str
 /* Makes a planned lane: its record first, so that a later command can undo half of one. */
 int lane_create(struct lane *lane, struct error *err);
 
-/* Removes all that the lane owns. An adopted worktree and its branch are not its own. */
+/* Removes all that the lane owns. An adopted worktree and its branch are not its own.
+ * With "keep_branch" set in its record, the branch stays. */
 int lane_remove(struct lane *lane, struct error *err);

@@ -22,14 +22,16 @@ static bool is_kept_elsewhere(const struct lane *lane, const char *head)
     return str_eq(first, "");
 }
 
-static int refuse_commits(const struct lane *lane, struct error *err)
+static int refuse_commits(struct lane *lane, struct error *err)
 {
     AUTO_FREE char *head = refs_get(lane->repo, lane->repo->git_dir, lane->ref);
-    if (head && !is_kept_elsewhere(lane, head))
-        return error_set(err, "%s has commits that were neither pushed nor merged", lane->branch);
+    bool only_here = head && !is_kept_elsewhere(lane, head);
+    if (only_here && !judge_landed(lane, head))
+        return error_set(err, "%s has commits that were neither landed nor merged", lane->branch);
+    json_set_bool(lane->record, "keep_branch", only_here);
     AUTO_FREE char *head_file = path_join(lane->git_dir, "HEAD");
     AUTO_FREE char *detached = refs_read_file(head_file);
-    if (git_is_id(detached) && !is_kept_elsewhere(lane, detached))
+    if (git_is_id(detached) && !str_eq(detached, head) && !is_kept_elsewhere(lane, detached))
         return error_set(err, "its HEAD is detached at %.12s, which no branch has", detached);
 
     AUTO_STRV struct strv own = {0};
@@ -38,7 +40,7 @@ static int refuse_commits(const struct lane *lane, struct error *err)
     STRV_EACH (entry, &own) {
         AUTO_FREE char *name = refs_name(entry);
         const char *id = entry + strlen(name) + 1;
-        if ((str_starts(name, "refs/heads/") || str_eq(name, "refs/stash")) &&
+        if ((str_starts(name, "refs/heads/") || str_eq(name, "refs/stash")) && !str_eq(id, head) &&
             !is_kept_elsewhere(lane, id))
             return error_set(
                 err, "%s in its private git folder has commits that the checkout lacks", name);
@@ -69,7 +71,7 @@ static int read_status(struct session *session, const struct lane *lane, struct 
     return fence_capture(&session->fence, &policy, argv, result, err);
 }
 
-int leftovers_refuse(struct session *session, const struct lane *lane, struct error *err)
+int leftovers_refuse(struct session *session, struct lane *lane, struct error *err)
 {
     if (lane->kind == LANE_INTERVIEW || lane->adopted)
         return 0;

@@ -3,5 +3,6 @@
 
 #include "launch/session.h"
 
-/* Fails, saying what it is, where the lane holds commits or changes that exist nowhere else. */
-int leftovers_refuse(struct session *session, const struct lane *lane, struct error *err);
+/* Fails, saying what it is, where the lane holds commits or changes that exist nowhere else. A
+ * branch that was landed without a push is marked to be kept. */
+int leftovers_refuse(struct session *session, struct lane *lane, struct error *err);

@@ -91,15 +91,16 @@ static int read_package(struct admission *admission, struct evidence *evidence, 
     return admit_package(admission, package, &seen, err) < 0 ? error_wrap(err, "srt's package") : 0;
 }
 
-static int admit_helpers(struct admission *admission, const char *search_path, struct error *err)
+static int admit_helpers(struct admission *admission, struct evidence *evidence, struct error *err)
 {
     const char *const *helpers = os_kind() == OS_LINUX
                                      ? STR_LIST("which", "bash", "bwrap", "socat", "rg")
                                      : STR_LIST("which", "bash", "env");
     for (; *helpers; helpers++) {
-        AUTO_FREE char *found = admit_program(admission, *helpers, search_path, err);
+        AUTO_FREE char *found = admit_program(admission, *helpers, evidence->search_path, err);
         if (!found)
             return error_wrap(err, "srt needs %s", *helpers);
+        env_set(&evidence->helpers, *helpers, found);
     }
     return 0;
 }
@@ -129,8 +130,7 @@ int srt_check(struct admission *admission, struct evidence *evidence, struct err
     /* srt starts in the lane, so a relative entry would find what the agent put there. */
     evidence->search_path = path_list_without(whole, admission->forbidden);
     if (!(evidence->program = admit_program(admission, "srt", whole, err)) ||
-        admit_helpers(admission, evidence->search_path, err) < 0 ||
-        read_package(admission, evidence, err) < 0)
+        admit_helpers(admission, evidence, err) < 0 || read_package(admission, evidence, err) < 0)
         return -1;
     evidence->tested = str_in(evidence->version, STR_LIST(SRT_OLDEST_TESTED, SRT_NEWEST_TESTED));
     note_weaknesses(evidence);

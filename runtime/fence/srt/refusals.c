@@ -121,7 +121,10 @@ void srt_refusals(const char *line, refusal_sink *sink, void *context)
 bool srt_own_line(const char *line, refusal_sink *sink, void *context)
 {
     const char *debug = str_after(line, "[SandboxDebug] ");
-    const char *host = str_after(debug, "No matching config rule, denying: ");
+    /* Versions differ in the words between these two. */
+    const char *host = str_starts(debug, "No matching ")
+                           ? str_after(strstr(debug, ", denying: "), ", denying: ")
+                           : NULL;
     if (host)
         sink(ACCESS_NETWORK, host, context);
     /* A debug message may go on as indented JSON. */

@@ -66,6 +66,10 @@ static int write_settings(const struct wrap_request *request, const char *path, 
     add_paths(json_array(files, "denyWrite"), request->policy, RULE_DENY_WRITE);
     if (close_own_folders(request, json_get(files, "denyWrite"), err) < 0)
         return -1;
+    /* It then runs the very programs that were admitted, and does not search for them. */
+    const char *const *helpers = strv_list(&request->evidence->helpers);
+    json_set_string(settings, "bwrapPath", env_get(helpers, "bwrap"));
+    json_set_string(settings, "socatPath", env_get(helpers, "socat"));
     /* srt passes over a grant that is not there, without a word. */
     POLICY_EACH (rule, request->policy, RULE_WRITE) {
         AUTO_CLOSE int folder = dir_open(rule->value, err);
