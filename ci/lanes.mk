@@ -18,8 +18,7 @@ fence-tests: all test-tools
 	@$(call bats_lane,fence)
 
 test: all test-tools
-	@MAKE='$(MAKE)' ci/lanes unit smoke $(if $(wildcard lanes/fence/*.bats),fence-tests) \
-		$(if $(wildcard probes/probes.mk),fence) $(if $(wildcard lanes/live/*.bats),live)
+	@MAKE='$(MAKE)' ci/lanes unit smoke fence-tests fence live
 
 preflight: all test-tools
 	@MAKE='$(MAKE)' ci/lanes --gate lint unit smoke fence-tests fence

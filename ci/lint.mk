@@ -61,7 +61,8 @@ objects: $(LINTED:%.c=$(OBJ)/%.o)
 endif
 
 ifdef TIDY
-ANALYSE = $(CLANG_TIDY) --quiet $< -- $(ALL_CPPFLAGS) -std=c11 $(WARNINGS) 2>$@.log || \
-	{ cat $@.log >&2; exit 1; }
+# With its default budget the analyser spends minutes on paths through string loops.
+ANALYSE = $(CLANG_TIDY) --quiet $< -- $(ALL_CPPFLAGS) -std=c11 $(WARNINGS) \
+	-Xclang -analyzer-config -Xclang max-nodes=10000 2>$@.log || { cat $@.log >&2; exit 1; }
 $(LINTED:%.c=$(OBJ)/%.o): .clang-tidy
 endif
