@@ -4,6 +4,7 @@ set -euo pipefail
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 export ABCD_TOOLS=${ABCD_TOOLS:-$HOME/.abcd.noindex/tools}
+export ABCD_BIN=${ABCD_BIN:-$ROOT/build/bin} ABCD_RESULTS=${ABCD_RESULTS:-$ROOT/build/results}
 # shellcheck source=ci/pins
 . "$ROOT/ci/pins"
 

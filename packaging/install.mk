@@ -36,7 +36,7 @@ put = umask 022; for file in $(2); do \
 install: all $(addprefix $(SHARE)/,$(FROM_HELP))
 	@$(call put,$(BIN),$(PROGRAMS),bin)
 	@$(call put,$(SHARE),$(FROM_HELP),share)
-	@$(call put,.,$(wildcard *.md) LICENSE $(shell find docs -type f),share/doc/abcd-fence)
+	@$(call put,.,$(wildcard *.md LICENSE vendor/*/LICENSE) $(shell find docs -type f),share/doc/abcd-fence)
 	@echo "installed $(PROGRAMS) in $(INTO)/bin"
 
 uninstall:
