@@ -20,3 +20,12 @@ static inline struct buf fuzz_text(const uint8_t *data, size_t size)
     buf_add(&text, data, size);
     return text;
 }
+
+/* The throwaway HOME. A target that writes there must never be pointed at a person's own. */
+static inline const char *fuzz_home(void)
+{
+    const char *home = getenv("HOME");
+    if (!str_eq(home, getenv("ABCD_FUZZ_HOME")))
+        BUG("run this with HOME and ABCD_FUZZ_HOME both set to an empty folder");
+    return home;
+}

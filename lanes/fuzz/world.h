@@ -8,7 +8,7 @@ static inline struct guard *fuzz_guard(void)
 {
     static struct guard *guard;
     if (!guard)
-        guard = guard_open(&(struct guard_options){str_or(getenv("HOME"), ".")}, NULL);
+        guard = guard_open(&(struct guard_options){fuzz_home()}, NULL);
     REQUIRE(guard);
     return guard;
 }
