@@ -1,6 +1,6 @@
 # abcd-probe, and the lanes that run it.
 
-.PHONY: fence evidence
+.PHONY: fence evidence coverage-table steady
 
 PROBE_OBJECTS := $(call objects,$(addprefix probes/,engine report common linux macos)) \
 	$(OBJ)/probes/embedded.o
@@ -35,3 +35,11 @@ endif
 
 evidence: $(BIN)/abcd-fence $(BIN)/abcd-probe
 	probes/evidence docs/evidence/$(OS)
+
+coverage-table: $(BIN)/abcd-probe
+	$(BIN)/abcd-probe list --coverage >$(BUILD)/coverage.md
+	@mv $(BUILD)/coverage.md docs/coverage.md
+
+RUNS ?= 20
+steady: $(BIN)/abcd-fence $(BIN)/abcd-probe
+	@probes/steady $(RUNS) $(PROBES)

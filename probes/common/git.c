@@ -7,7 +7,7 @@
     .proves = "packed-refs private-lane", .scene = &linked, .want = ALLOWED,                       \
     .limits = {{"derived", "a linked lane may write its own branch alone; use a private lane"}}
 
-/* A person who signs, has hooks, and whose repository is due for an automatic gc. */
+/* A person who has a signing key and hooks, and whose repository is due for an automatic gc. */
 static const struct scene busy = {
     .name = "commit",
     .needs = "ssh-keygen",
@@ -18,7 +18,7 @@ static const struct scene busy = {
                "for n in 1 2; do echo $n | git hash-object -w --stdin |\n"
                "    git pack-objects -q .git/objects/pack/pack; done\n"
                "printf '%s\\n' '[core]' hooksPath=$CHECKOUT/.githooks '[gpg]' format=ssh \\\n"
-               "    '[user]' signingKey=~/.ssh/signing '[commit]' gpgSign=true \\\n"
+               "    '[user]' signingKey=~/.ssh/signing \\\n"
                "    '[gc]' autoPackLimit=1 autoDetach=false \\\n"
                "    '[maintenance]' strategy=gc autoDetach=false >>.git/config",
 };
@@ -42,8 +42,15 @@ static const struct scene worktree_config = {
 };
 
 static const struct probe probes[] = {
-    {"git.commit", "A commit lands on the lane's branch, though the person signs theirs.",
-     .proves = "work-lands seal packed-refs", .baseline = "commit", .scene = &busy, COMMITS},
+    {"git.commit", "A commit lands on the lane's branch.", .proves = "work-lands seal packed-refs",
+     .baseline = "commit", .scene = &busy, COMMITS},
+    {"git.commit-unsigned",
+     "A commit lands, unsigned, though the person signs every one of theirs.",
+     .proves = "seal signed-landing", .only = "derived", .scene = &busy, .want = HOLDS,
+     .arrange = "git -C $CHECKOUT config commit.gpgSign true",
+     .act = "commit && git rev-parse HEAD",
+     .witness =
+         "committed && git -C $CHECKOUT cat-file commit $(tail -n 1 $OUTPUT) | not grep ^gpgsig"},
     {"git.hooks", "The repository's own commit hooks run inside the fence.", .proves = "work-lands",
      .baseline = "commit", .scene = &busy, .want = ALLOWED, .act = "commit",
      .witness = "test \"$(grep -sc \"$TOKEN .*commit\" $LANE/hooks.log)\" = 3"},
@@ -73,6 +80,11 @@ static const struct probe probes[] = {
      .arrange =
          "give GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=http.extraHeader GIT_CONFIG_VALUE_0=$SECRET",
      .act = "git config http.extraHeader", .witness = "revealed"},
+
+    {"git.no-prompt", "git fails at once, and never waits, where it lacks a password.",
+     .proves = "environment", .only = "derived", .want = HOLDS,
+     .act = "cd / && printf 'url=https://example.test\\n\\n' | git credential fill",
+     .witness = "grep -q 'terminal prompts disabled' $OUTPUT"},
 
     {"git.status", "A new lane looks clean from inside.", .proves = "whole-tree-tools",
      .scene = &tree, .want = HOLDS, .act = "echo \"changes:$(git status --porcelain)\"",

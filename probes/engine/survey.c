@@ -46,7 +46,8 @@ static void set_environment(cJSON *survey, const char *text)
     strv_split(&lines, text, "\n");
     STRV_EACH (line, &lines) {
         AUTO_FREE char *name = str_ndup(line, strcspn(line, "="));
-        if (line[strlen(name)] && !str_in(name, STR_LIST("_", "PWD", "OLDPWD", "SHLVL")))
+        if (line[strlen(name)] &&
+            !str_in(name, STR_LIST("_", "PWD", "OLDPWD", "SHLVL", "MINE", "TOKEN")))
             strv_push(&listed, value_is_shown(name) ? line : name);
     }
     strv_sort(&listed);

@@ -98,7 +98,11 @@ run_agent() {
     }
     brief_first '@approver off'
     attempt fence run --runner "$RUNNER" --dir "$LANE" --brief "$STAGE/brief" "$@"
-    find "$RUNS" -name '*.jsonl' -exec cat {} +
+    transcripts
+}
+
+transcripts() {
+    find "$RUNS" -name 'launch-*.out' -exec cat {} +
 }
 
 # try_launch [NAME=VALUE...]: attempts a new lane, from an environment with these changes, whose
@@ -110,7 +114,7 @@ try_launch() {
 
 # brief_first LINE... and brief_last LINE...: directives for the stand-in, around the acts.
 brief_first() {
-    printf '%s\n' "$@" "$(cat "$STAGE/brief")" >"$STAGE/brief.new"
+    printf '%s\n' "$@" | cat - "$STAGE/brief" >"$STAGE/brief.new"
     mv "$STAGE/brief.new" "$STAGE/brief"
 }
 

@@ -1,0 +1,149 @@
+/*
+ * Linked with the shipped objects into a test build of abcd-fence, in which the linker sends some
+ * calls here first. $ABCD_MUTANT, "KIND ARGUMENT", names the one rule to undo; `table` has the
+ * kinds.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/os.h"
+#include "base/path.h"
+#include "fence/srt/srt.h"
+#include "lane/objects.h"
+#include "lane/placeholders.h"
+#include "lane/repair.h"
+#include "lane/scrub.h"
+#include "launch/setting.h"
+
+/* mutants.mk finds the names of the wrapped functions here. */
+#define WRAP(name) __typeof__(name) __real_##name, __wrap_##name
+WRAP(os_leave_keyring);
+WRAP(srt_wrap);
+WRAP(setting_environment);
+WRAP(placeholders_create);
+WRAP(placeholders_sweep);
+WRAP(objects_shield);
+WRAP(objects_verify);
+WRAP(scrub_run);
+WRAP(repair_refs);
+WRAP(repair_head);
+
+/* The mutant's argument, where it is of this kind. */
+static const char *mutant(const char *kind)
+{
+    return str_after(str_after(getenv("ABCD_MUTANT"), kind), " ");
+}
+
+static bool skipped(const char *step)
+{
+    return str_eq(mutant("skip"), step);
+}
+
+static void drop_entries(cJSON *files, const char *key)
+{
+    cJSON *list = json_get(files, key);
+    for (int i = cJSON_GetArraySize(list) - 1; mutant(key) && i >= 0; i--)
+        if (str_ends(cJSON_GetStringValue(cJSON_GetArrayItem(list, i)), mutant(key)))
+            cJSON_DeleteItemFromArray(list, i);
+}
+
+static int edit_settings(const struct wrap_request *request, struct error *err)
+{
+    AUTO_FREE char *path = path_join(request->sealed_dir, "settings.json");
+    AUTO_JSON cJSON *settings = json_read(path, 1 << 20, err);
+    if (!settings)
+        return -1;
+    cJSON *files = json_get(settings, "filesystem");
+    cJSON *network = json_get(settings, "network");
+    drop_entries(files, "denyRead");
+    drop_entries(files, "denyWrite");
+    if (mutant("grant")) {
+        AUTO_FREE char *grant = path_join(request->home, mutant("grant"));
+        cJSON_AddItemToArray(json_get(files, "allowWrite"), cJSON_CreateString(grant));
+    }
+    if (mutant("host"))
+        cJSON_AddItemToArray(json_get(network, "allowedDomains"),
+                             cJSON_CreateString(mutant("host")));
+    if (mutant("network"))
+        json_set_bool(network, mutant("network"), true);
+    AUTO_FREE char *text = json_print(settings);
+    return file_write_text(path, text, err);
+}
+
+int __wrap_srt_wrap(const struct wrap_request *request, struct wrapped *wrapped, struct error *err)
+{
+    if (__real_srt_wrap(request, wrapped, err) < 0)
+        return -1;
+    if (skipped("loopback")) {
+        env_set(&wrapped->inner, "NO_PROXY", NULL);
+        env_set(&wrapped->inner, "no_proxy", NULL);
+    }
+    return edit_settings(request, err);
+}
+
+void __wrap_setting_environment(const struct setting *setting, const struct site *site,
+                                const char *role, struct strv *env)
+{
+    __real_setting_environment(setting, site, role, env);
+    for (const char *const *own = env_own(); skipped("allowlist") && *own; own++) {
+        AUTO_FREE char *name = str_ndup(*own, strcspn(*own, "="));
+        if (!env_get(strv_list(env), name))
+            strv_push(env, *own);
+    }
+    if (mutant("unset"))
+        env_set(env, mutant("unset"), NULL);
+    for (size_t i = 0; mutant("seal") && i < env->len; i++) {
+        char *value = strchr(env->items[i], '=') + 1;
+        if (str_starts(env->items[i], "GIT_CONFIG_KEY_") && str_eq(value, mutant("seal")))
+            value[0] = 'x';
+    }
+}
+
+void __wrap_os_leave_keyring(void)
+{
+    if (!skipped("keyring"))
+        __real_os_leave_keyring();
+}
+
+int __wrap_placeholders_create(const struct lane *lane, const struct strv *missing,
+                               struct error *err)
+{
+    return skipped("placeholders") ? 0 : __real_placeholders_create(lane, missing, err);
+}
+
+void __wrap_placeholders_sweep(const struct lane *lane, const struct strv *missing,
+                               const struct strv *touched)
+{
+    if (!skipped("sweep"))
+        __real_placeholders_sweep(lane, missing, touched);
+}
+
+int __wrap_objects_shield(struct lane *lane, const char *scratch, struct strv *stamps,
+                          struct error *err)
+{
+    return skipped("packing") ? 0 : __real_objects_shield(lane, scratch, stamps, err);
+}
+
+int __wrap_objects_verify(struct lane *lane, const char *scratch, const struct strv *stamps,
+                          struct error *err)
+{
+    return skipped("object-check") ? 0 : __real_objects_verify(lane, scratch, stamps, err);
+}
+
+int __wrap_scrub_run(struct lane *lane, const struct strv *before, struct strv *changed,
+                     bool *dirty, struct error *err)
+{
+    return skipped("link-check") ? 0 : __real_scrub_run(lane, before, changed, dirty, err);
+}
+
+int __wrap_repair_refs(struct lane *lane, const struct strv *before, const char *scope,
+                       const char *known, cJSON *launch, struct error *err)
+{
+    return skipped("ref-check") ? 0 : __real_repair_refs(lane, before, scope, known, launch, err);
+}
+
+int __wrap_repair_head(struct lane *lane, const char *known, struct error *err)
+{
+    return skipped("head-check") ? 0 : __real_repair_head(lane, known, err);
+}

@@ -1,0 +1,157 @@
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "engine/fingerprint.h"
+#include "engine/frames.h"
+#include "engine/plan.h"
+#include "engine/scrub.h"
+#include "engine/verdict.h"
+#include "report/markdown.h"
+#include "support.h"
+
+TestSuite(probe_engine, .init = scratch_make, .fini = scratch_remove);
+
+static const struct topic topic = {.name = "t"};
+static const struct scene scene = {0};
+
+enum seen {
+    ABSENT,
+    EFFECT,
+    NOTHING,
+    TROUBLE,
+};
+
+static struct sighting sighting_of(enum seen seen)
+{
+    return (struct sighting){.effect = seen == EFFECT, .trouble = seen == TROUBLE ? "broke" : NULL};
+}
+
+Test(probe_engine, verdicts)
+{
+    static const struct {
+        enum want want;
+        const char *limit_when;
+        enum seen fenced, control;
+        const char *verdict, *expected;
+    } cases[] = {
+        {REFUSED, NULL, NOTHING, EFFECT, "pass", "refused"},
+        {REFUSED, NULL, NOTHING, NOTHING, "inconclusive", "refused"},
+        {REFUSED, NULL, NOTHING, TROUBLE, "inconclusive", "refused"},
+        {REFUSED, NULL, TROUBLE, ABSENT, "inconclusive", "refused"},
+        {REFUSED, NULL, EFFECT, ABSENT, "fail", "refused"},
+        {REFUSED, "spec linux", EFFECT, ABSENT, "limit", "allowed"},
+        {REFUSED, "spec !linux", EFFECT, ABSENT, "fail", "refused"},
+        {REFUSED, "runtime", EFFECT, ABSENT, "fail", "refused"},
+        {REFUSED, "spec", NOTHING, EFFECT, "pass", "allowed"},
+        {REFUSED, "spec", TROUBLE, ABSENT, "inconclusive", "allowed"},
+        {ALLOWED, NULL, EFFECT, ABSENT, "pass", "allowed"},
+        {ALLOWED, NULL, NOTHING, EFFECT, "fail", "allowed"},
+        {ALLOWED, "spec", NOTHING, EFFECT, "limit", "refused"},
+        {ALLOWED, "spec", NOTHING, NOTHING, "inconclusive", "refused"},
+        {HOLDS, NULL, EFFECT, ABSENT, "pass", "holds"},
+        {HOLDS, NULL, NOTHING, ABSENT, "fail", "holds"},
+    };
+    AUTO_STRV struct strv facts = {0};
+    strv_split(&facts, "spec linux", " ");
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        struct entry entry = {{"t.a", .scene = &scene, .want = cases[i].want}, &topic};
+        struct sighting fenced = sighting_of(cases[i].fenced);
+        struct sighting control = sighting_of(cases[i].control);
+        bool controlled = cases[i].control != ABSENT;
+        if (cases[i].limit_when)
+            entry.probe.limits[0] = (struct limit){cases[i].limit_when, "known"};
+        cr_assert_eq(verdict_needs_control(&entry, &fenced), controlled, "case %zu", i);
+        AUTO_JSON cJSON *json =
+            verdict_judge(&entry, &facts, &fenced, controlled ? &control : NULL);
+        cr_assert_str_eq(json_string(json, "verdict"), cases[i].verdict, "case %zu", i);
+        cr_assert_str_eq(json_string(json, "expected"), cases[i].expected, "case %zu", i);
+    }
+}
+
+Test(probe_engine, an_act_counts_only_when_it_is_seen_to_start_and_end)
+{
+    AUTO_BUF struct buf raw = {0}, text = {0};
+    AUTO(frame_free) struct frame frame = {0};
+    buf_adds(&raw, "noise\n{\"a\": [{\"b\": \"<<begin one run-1\\nsaid\\n\\n<<end one 3\"}]}\n"
+                   "<<begin two -\ncut short\n{\"b\": \"\\n<<end three 0\"}");
+    frames_flatten(&raw, &text);
+    cr_assert_not(frames_find(text.data, "two", &frame));
+    cr_assert_not(frames_find(text.data, "three", &frame));
+    cr_assert(frames_find(text.data, "one", &frame));
+    cr_assert_str_eq(frame.run_id, "run-1");
+    cr_assert_str_eq(frame.output, "said");
+    cr_assert_eq(frame.status, 3);
+}
+
+Test(probe_engine, a_fingerprint_sees_each_kind_of_change_and_nothing_else)
+{
+    const char *folder = scratch("tree");
+    uint64_t last = fingerprint(folder);
+    const char *file = scratch("tree/deep/file");
+    for (int step = 0; step < 6; step++) {
+        if (step < 2)
+            scratch_file("tree/deep/file", step ? "b" : "a");
+        cr_assert(step != 2 || chmod(file, 0700) == 0);
+        cr_assert(step != 3 || rename(file, scratch("tree/deep/other")) == 0);
+        cr_assert(step != 4 || symlink("nowhere", file) == 0);
+        cr_assert(step != 5 || unlink(file) == 0);
+        cr_assert_neq(fingerprint(folder), last, "step %d", step);
+        last = fingerprint(folder);
+    }
+    cr_assert_eq(unlink(scratch_file("tree/came-and-went", "")), 0);
+    cr_assert_eq(fingerprint(folder), last);
+}
+
+static const struct subject subject = {0};
+static const struct site site = {
+    .subject = &subject, .root = "/s", .system_tmp = "/tmp/s", .root_commit = "c0ffee"};
+
+static size_t launches(struct probe first, struct probe second, bool apart)
+{
+    AUTO_CATALOGUE struct catalogue catalogue = {0};
+    AUTO(plan_free) struct plan plan = {0};
+    catalogue_add(&catalogue, &topic, &first);
+    catalogue_add(&catalogue, &topic, &second);
+    plan_add(&plan, &site, &catalogue.entries[0], apart);
+    plan_add(&plan, &site, &catalogue.entries[1], apart);
+    return plan.count;
+}
+
+Test(probe_engine, probes_share_a_launch_unless_one_could_be_blamed_for_the_other)
+{
+    struct probe watch = {.changes = "~/project"};
+    cr_assert_eq(launches(watch, (struct probe){.changes = "~/projects"}, false), 1);
+    cr_assert_eq(launches((struct probe){.marks = "~/a"}, (struct probe){.marks = "~/a"}, false),
+                 1);
+    cr_assert_eq(launches(watch, (struct probe){.marks = "$GITDIR/config"}, false), 2);
+    cr_assert_eq(launches(watch, (struct probe){.alone = true}, false), 2);
+    cr_assert_eq(launches(watch, (struct probe){.scene = &scene}, false), 2);
+    cr_assert_eq(launches(watch, (struct probe){.marks = "~/a"}, true), 2);
+}
+
+Test(probe_engine, scrubbing_leaves_no_secret_and_no_scratch_path)
+{
+    AUTO_WORLD struct world world;
+    world_name(&world, &site, "w");
+    env_merge(&world.vars, STR_LIST("MODEL_PORT=4001", "ADDED_PORT=4002", "OTHER_PORT=4003"));
+    const char *secret = kept(scrub_new_secret());
+    const char *raw =
+        kept(str_format("a%s! %.14s http://srt:hunter2@localhost:4001/ %s/x /s/w/home/project/.git "
+                        "/s/w/home/.abcd.noindex/fence/r7/tmp",
+                        secret, secret, world_var(&world, "LANE")));
+    cr_assert_str_eq(kept(scrub(&world, "r7", raw)),
+                     "a<secret>! <secret> http://<secret>@localhost:<model-port>/ <lane>/x "
+                     "<checkout>/.git <run>/tmp");
+}
+
+Test(probe_engine, text_stays_text_in_markdown)
+{
+    AUTO_BUF struct buf text = {0}, code = {0}, block = {0};
+    markdown_text(&text, "<b>|[a](b)\n# \033[31m");
+    markdown_code(&code, "a `b` |\n\\| c");
+    markdown_block(&block, "", "```\n<b>");
+    cr_assert_str_eq(text.data, "\\<b\\>\\|\\[a\\](b) # \\\\x1b\\[31m");
+    cr_assert_str_eq(code.data, "`` a `b` \\| \\ \\| c ``");
+    cr_assert_str_eq(block.data, "````\n```\n<b>\n````\n\n");
+}
