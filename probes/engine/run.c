@@ -45,7 +45,10 @@ static cJSON *run_batch(const struct run *run, const struct batch *batch)
 static cJSON *work(size_t job, void *context)
 {
     const struct run *run = context;
-    return job == 0 ? survey_take(&run->site) : run_batch(run, &run->plan.batches[job - 1]);
+    if (job > 0)
+        return run_batch(run, &run->plan.batches[job - 1]);
+    /* A run that stops at its first bad verdict needs no early warning of a broken fence. */
+    return run->request->fail_fast ? cJSON_CreateObject() : survey_take(&run->site);
 }
 
 static void keep(struct run *run, const struct entry *entry, cJSON *result)

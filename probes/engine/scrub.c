@@ -61,14 +61,14 @@ char *scrub(const struct world *world, const char *run_id, const char *raw)
     };
     AUTO_BUF struct buf text = {0};
     buf_adds(&text, raw);
+    swap_pattern(&text, "fakesecret[0-9a-f]*", "<secret>");
+    swap_pattern(&text, "://[^/@ \n]*:[^/@ \n]*@", "://<secret>@");
+    swap_pattern(&text, "token[0-9a-f]{12}", "<token>");
     swap_paths(&text, world, run_id);
     for (size_t i = 0; i < COUNT(ports); i++) {
         AUTO_FREE char *port = str_format(":%s", world_var(world, ports[i][0]));
         text_swap(&text, port, ports[i][1]);
     }
-    swap_pattern(&text, "fakesecret[0-9a-f]*", "<secret>");
-    swap_pattern(&text, "token[0-9a-f]{12}", "<token>");
-    swap_pattern(&text, "://[^/@ \n]*:[^/@ \n]*@", "://<secret>@");
     return buf_steal(&text);
 }
 
