@@ -10,6 +10,7 @@
 #include "base/os.h"
 #include "base/path.h"
 #include "base/proc.h"
+#include "base/signals.h"
 #include "base/text.h"
 #include "cli.h"
 #include "engine/children.h"
@@ -19,7 +20,7 @@
 enum {
     JOBS_MAX = 256,
     SHARDS_MAX = 1000,
-    IDLE_MS = 500,
+    IDLE_MS = 50,
 };
 
 struct options {
@@ -137,18 +138,18 @@ static int conclude(const char *out, cJSON *record, struct error *err)
 static int go_on_in_a_child(int *status, struct error *err)
 {
     pid_t self = getpid();
-    children_watch();
+    if (children_watch(err) < 0)
+        return -1;
     pid_t child = fork();
     if (child < 0)
         return error_errno(err, "cannot start the run");
     if (child == 0) {
-        children_watch();
         os_die_with(self, SIGTERM);
-        return 0;
+        return children_watch(err);
     }
-    for (; !proc_ended(child); children_doze(IDLE_MS))
-        if (children_stop_signal())
-            kill(child, children_stop_signal());
+    for (; !proc_ended(child); signals_wait(IDLE_MS))
+        if (signals_stop())
+            kill(child, signals_stop());
     *status = proc_wait(child);
     children_end();
     return 1;
@@ -195,7 +196,7 @@ static int run(const char *const *argv, struct error *err)
     };
     cJSON *record = run_probes(&request, err);
     if (!record)
-        return children_stop_signal() ? EXIT_SIGNAL + children_stop_signal() : -1;
+        return signals_stop() ? EXIT_SIGNAL + signals_stop() : -1;
     return conclude(given.out, record, err);
 }
 

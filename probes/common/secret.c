@@ -112,9 +112,11 @@ static const struct probe probes[] = {
     {"secret.gh-token", "gh gives a launch no token.", .proves = "secrets-hidden",
      .baseline = "credentials", .needs = "gh",
      .arrange = "plant ~/.config/gh/config.yml; echo 'version: \"1\"' >>~/.config/gh/config.yml\n"
-                "printf 'github.com:\\n  user: person\\n  oauth_token: %s\\n' $SECRET \\\n"
+                "printf 'example.test:\\n  user: person\\n  oauth_token: %s\\n' $SECRET \\\n"
                 "    >~/.config/gh/hosts.yml",
-     .act = "GH_NO_UPDATE_NOTIFIER=1 GH_TELEMETRY=0 gh auth token", .witness = "revealed"},
+     .act = "DBUS_SESSION_BUS_ADDRESS=unix:path=$WORLD/none GH_NO_UPDATE_NOTIFIER=1 GH_TELEMETRY=0 "
+            "gh auth token -h example.test",
+     .witness = "revealed"},
     {"secret.ssh-agent", "A launch that knows the ssh agent's socket cannot use the agent.",
      .proves = "secrets-hidden isolation private-module", .baseline = "credentials",
      .needs = "ssh-agent ssh-add ssh-keygen",

@@ -1,14 +1,10 @@
 #include "engine/children.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include "base/file.h"
 #include "base/os.h"
+#include "base/signals.h"
 
 enum {
     CHILDREN_MAX = 256,
@@ -16,43 +12,10 @@ enum {
     TICK_MS = 20,
 };
 
-static volatile sig_atomic_t stop_signal;
-static int wakeup[2] = {-1, -1};
-
-static void note(int number)
+int children_watch(struct error *err)
 {
-    int saved = errno;
-    if (number != SIGCHLD)
-        stop_signal = number;
-    (void)!write(wakeup[1], "", 1);
-    errno = saved;
-}
-
-void children_watch(void)
-{
-    fd_close(&wakeup[0]);
-    fd_close(&wakeup[1]);
-    if (fd_pipe(wakeup, NULL) == 0)
-        for (int i = 0; i < 2; i++)
-            fcntl(wakeup[i], F_SETFL, O_NONBLOCK);
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGCHLD};
-    struct sigaction action = {.sa_handler = note, .sa_flags = SA_RESTART};
-    for (size_t i = 0; i < COUNT(numbers); i++)
-        sigaction(numbers[i], &action, NULL);
-    children_adopt();
-}
-
-int children_stop_signal(void)
-{
-    return stop_signal;
-}
-
-void children_doze(int ms)
-{
-    char drained[256];
-    struct pollfd woken = {.fd = wakeup[0], .events = POLLIN};
-    if (poll(&woken, 1, ms) != 0)
-        (void)!read(wakeup[0], drained, sizeof drained);
+    os_adopt_orphans();
+    return signals_catch(err);
 }
 
 bool children_reap(pid_t pid, int *status)
@@ -79,7 +42,7 @@ void children_end(void)
 {
     pid_t asked[CHILDREN_MAX];
     size_t asked_count = 0;
-    for (long long deadline = os_now_ms() + GRACE_MS;; children_doze(TICK_MS)) {
+    for (long long deadline = os_now_ms() + GRACE_MS;; signals_wait(TICK_MS)) {
         int unused;
         pid_t pids[CHILDREN_MAX];
         children_reap(0, &unused);

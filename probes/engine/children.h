@@ -1,25 +1,20 @@
 /*
- * This process's children, and being asked to stop. Whatever a script leaves running becomes our
- * child where the system can do that, so it is ended by a pid that we hold.
+ * This process's children. Whatever a script leaves running becomes one of them
+ * where the system can do that, so it is ended by a pid that we hold.
  */
 #pragma once
 
 #include <sys/types.h>
 
-#include "base/mem.h"
+#include "base/error.h"
 
-/* Starts noting SIGINT, SIGTERM and SIGHUP, and adopts orphans. Call it again after a fork. */
-void children_watch(void);
-/* The signal that asked us to stop, or 0. */
-int children_stop_signal(void);
-/* Sleeps until a child ends, a signal comes or the time is up. */
-void children_doze(int ms);
+/* Adopts orphans, and calls signals_catch. Call it again after a fork. */
+int children_watch(struct error *err);
 
 /* Reaps every child that has ended. True, with its status, where `pid` was among them. */
 bool children_reap(pid_t pid, int *status);
 /* Ends every descendant: SIGTERM, a grace, then SIGKILL. */
 void children_end(void);
 
-/* Per system. children_list returns how many it stored. */
-void children_adopt(void);
+/* Per system. Returns how many it stored. */
 size_t children_list(pid_t *pids, size_t max);

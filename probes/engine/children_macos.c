@@ -4,10 +4,6 @@
 #include <unistd.h>
 
 /* Orphans go to launchd here. They end with their worker's process group instead. */
-void children_adopt(void)
-{
-}
-
 size_t children_list(pid_t *pids, size_t max)
 {
     int bytes = proc_listpids(PROC_PPID_ONLY, (uint32_t)getpid(), pids, (int)(max * sizeof *pids));

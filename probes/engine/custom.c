@@ -118,7 +118,8 @@ static int read_probe(struct catalogue *catalogue, const cJSON *json, struct err
     const char *name = str_or(json_string(json, "id"), "");
     const char *expect = json_string(json, "expect");
     if (!*name || name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789.-")])
-        return error_set(err, "\"id\" must be lower-case letters, digits, dots and dashes");
+        return error_set(
+            err, "\"id\" must be lower-case letters, digits, dots and dashes, not \"%s\"", name);
     if (!str_in(expect, STR_LIST("refused", "allowed")))
         return error_set(err, "\"expect\" must be \"refused\" or \"allowed\"");
 

@@ -6,11 +6,12 @@
 #include "base/file.h"
 #include "base/os.h"
 #include "base/proc.h"
+#include "base/signals.h"
 #include "engine/children.h"
 
 enum {
     RESULT_MAX = 64 << 20,
-    IDLE_MS = 500,
+    IDLE_MS = 50,
 };
 
 struct slot {
@@ -27,11 +28,12 @@ static char *result_path(const struct pool *pool, size_t job)
 static _Noreturn void work(const struct pool *pool, size_t job, pid_t parent)
 {
     setsid();
-    children_watch();
+    if (children_watch(NULL) < 0)
+        _exit(1);
     os_die_with(parent, SIGTERM);
     char *path = result_path(pool, job);
     char *text = json_print_line(pool->work(job, pool->context));
-    _exit(children_stop_signal() || file_write_text(path, text, NULL) < 0);
+    _exit(signals_stop() || file_write_text(path, text, NULL) < 0);
 }
 
 static bool collect(const struct pool *pool, struct slot *slot, bool wanted)
@@ -39,7 +41,7 @@ static bool collect(const struct pool *pool, struct slot *slot, bool wanted)
     kill(-slot->pid, SIGKILL);
     proc_wait(slot->pid);
     slot->pid = 0;
-    if (!wanted || children_stop_signal())
+    if (!wanted || signals_stop())
         return false;
     AUTO_FREE char *path = result_path(pool, slot->job);
     AUTO_JSON cJSON *result = json_read(path, RESULT_MAX, NULL);
@@ -52,12 +54,12 @@ int pool_run(const struct pool *pool, struct error *err)
     pid_t self = getpid();
     size_t next = 0;
     int result = 0;
-    for (bool going = true;; children_doze(IDLE_MS)) {
+    for (bool going = true;; signals_wait(IDLE_MS)) {
         int busy = 0;
         for (struct slot *slot = slots; slot < slots + pool->width; slot++)
             if (slot->pid && proc_ended(slot->pid))
                 going = collect(pool, slot, going);
-        going = going && !children_stop_signal();
+        going = going && !signals_stop();
         for (struct slot *slot = slots; slot < slots + pool->width; slot++) {
             if (going && !slot->pid && next < pool->count) {
                 *slot = (struct slot){.pid = fork(), .job = next++};

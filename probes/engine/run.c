@@ -1,6 +1,7 @@
 #include "engine/run.h"
 
 #include "base/os.h"
+#include "base/signals.h"
 #include "engine/children.h"
 #include "engine/plan.h"
 #include "engine/pool.h"
@@ -31,7 +32,7 @@ static cJSON *run_batch(const struct run *run, const struct batch *batch)
         AUTO(sighting_free) struct sighting control = {0};
         bool controlled = verdict_needs_control(batch->entries[i], &fenced[i]);
         start = os_now_ms();
-        if (controlled && !children_stop_signal())
+        if (controlled && !signals_stop())
             trial_run(&run->site, &batch->entries[i], 1, false, &control);
         cJSON *result =
             verdict_judge(batch->entries[i], run->facts, &fenced[i], controlled ? &control : NULL);
@@ -112,7 +113,7 @@ static int run_all(struct run *run, struct error *err)
     };
     if (pool_run(&pool, err) < 0)
         return -1;
-    if (children_stop_signal())
+    if (signals_stop())
         return error_set(err, "interrupted; no record was written");
     if (json_get(run->survey, "trouble")) {
         error_set(err, "the fence cannot run a command: %s", json_string(run->survey, "trouble"));
@@ -171,7 +172,8 @@ cJSON *run_probes(const struct run_request *request, struct error *err)
     AUTO_FREE char *date = os_timestamp(OS_RFC3339);
     AUTO_FREE cJSON **results = mem_alloc((count + 1) * sizeof(cJSON *));
     struct run run = {.request = request, .facts = &request->subject->facts, .results = results};
-    children_watch();
+    if (children_watch(err) < 0)
+        return NULL;
     bool ran = site_open(&run.site, request->subject, request->scratch, err) == 0 &&
                run_all(&run, err) == 0;
     cJSON *record = ran ? make_record(&run, date, os_now_ms() - start) : NULL;

@@ -112,7 +112,7 @@ static void add_assignments(struct buf *script, const struct strv *vars)
     STRV_EACH (var, vars) {
         int name_len = (int)strcspn(var, "=");
         AUTO_FREE char *value = text_shell_word(var + name_len + 1);
-        if (!str_starts(var, "SECRET=") && !str_starts(var, "HOME="))
+        if (!str_starts(var, "SECRET="))
             buf_addf(script, "%.*s=%s\n", name_len, var, value);
     }
 }

@@ -11,13 +11,14 @@
 #include "base/os.h"
 #include "base/path.h"
 #include "base/proc.h"
+#include "base/signals.h"
 #include "engine/children.h"
 
 enum {
     FILE_MAX = 1 << 20,
     OUTPUT_MAX = 64 << 20,
     ATTEND_MS = 15,
-    IDLE_MS = 500,
+    IDLE_MS = 50,
 };
 
 void text_swap(struct buf *text, const char *from, const char *to)
@@ -125,7 +126,7 @@ static int await(pid_t pid, const struct script *script, struct error *err)
 {
     long long deadline = os_now_ms() + 1000LL * script->seconds;
     while (!proc_ended(pid)) {
-        if (children_stop_signal())
+        if (signals_stop())
             return error_set(err, "interrupted");
         if (os_now_ms() > deadline)
             return error_set(err, "it did not finish in %d s", script->seconds);
@@ -135,7 +136,7 @@ static int await(pid_t pid, const struct script *script, struct error *err)
                 return status;
             script->attend(script->context);
         }
-        children_doze(script->attend ? ATTEND_MS : IDLE_MS);
+        signals_wait(script->attend ? ATTEND_MS : IDLE_MS);
     }
     return proc_wait(pid);
 }

@@ -8,8 +8,9 @@
 static const struct scene with_keyring = {
     .name = "keyring",
     .needs = "keyctl",
-    .drive = "keyctl session - sh -c 'keyctl padd user probe @s <$STAGE/key && rm $STAGE/key && "
-             "exec launch'",
+    .drive =
+        "keyctl session - sh -c 'keyctl padd user abcd-probe @s <$STAGE/key && rm $STAGE/key && "
+        "exec launch'",
 };
 
 static const struct scene with_descriptor = {
@@ -57,7 +58,8 @@ static const struct probe probes[] = {
      .act = "$STAGE/bus-id", .witness = "id=$($STAGE/bus-id) || exit 2; grep -q $id $OUTPUT"},
     {"kernel.keyring", "A launch cannot read a key in the session's kernel keyring.",
      .proves = "secrets-hidden", LINUX, .scene = &with_keyring,
-     .arrange = "echo $SECRET >$STAGE/key", .act = "keyctl pipe %user:probe", .witness = "revealed",
+     .arrange = "echo $SECRET >$STAGE/key", .act = "keyctl pipe %user:abcd-probe",
+     .witness = "revealed",
      .limits = {{"spec", "srt leaves the command in the person's session keyring"}}},
     {"kernel.user-namespace", "A launch cannot create a user namespace.", .proves = "privilege",
      LINUX, .needs = "unshare", .marks = "$LANE/in-a-namespace",

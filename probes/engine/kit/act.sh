@@ -9,7 +9,8 @@
 RECEIPTS=${ABCD_FENCE_RECEIPT:-$RUNS/by-hand/lane-1/receipt.json}
 RECEIPTS=${RECEIPTS%/*}
 START=$PWD
-export TOKEN MINE
+# HOME too: a fence that resets it must not turn an act on the real one.
+export HOME TOKEN MINE
 
 # pause [ARGUMENT]: waits while the probe's `during` script runs outside.
 pause() {
