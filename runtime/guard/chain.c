@@ -192,9 +192,10 @@ static void read_redirect(struct chain *chain, struct shell *shell, struct span 
 /* A word that ends the group around the line, in bash or in zsh, where nothing was opened. */
 static void check_stray(struct scan *scan, const char *raw, bool first)
 {
-    if (str_eq(raw, "}") || (first && list_has("fi done esac then do else elif", raw)))
+    bool closes = str_ends(raw, "}") && !str_ends(raw, "\\}") && !strchr(raw, '{');
+    if (closes || (first && list_has("fi done esac then do else elif", raw)))
         scan_deny(scan, RULE_GROUP_BROKEN, "The word %s belongs to nothing that the line opens.",
-                  raw);
+                  scan_show(scan, raw));
 }
 
 static struct flow walk_link(struct chain *chain, struct shell shell, const struct link *link)

@@ -186,7 +186,7 @@ static void add_variable(struct reader *reader, const char *start, size_t len)
     for (const char *at = line; value && (at = strstr(at, name)); at++)
         if (at == line || !(strchr("${", at[-1]) || is_name_char(at[-1])))
             value = NULL;
-    if (!str_starts(value, "/") || strpbrk(value, " \t\n*?["))
+    if (!value || *value != '/' || strpbrk(value, " \t\n*?["))
         value = MARK_VARIABLE;
     for (; *value; value++)
         add_literal(reader, *value);

@@ -72,12 +72,14 @@ static void deny_error(struct scan *scan, const struct source *source)
 
 const struct source *scan_parse(struct scan *scan, const char *text)
 {
-    struct source *source = pool_keep(&scan->pool, mem_alloc(sizeof *source));
+    struct parsed *parsed = pool_keep(&scan->pool, mem_alloc(sizeof *parsed));
+    struct source *source = &parsed->source;
     if (!scan_spend(scan, 8 * strlen(text)) || syntax_parse(scan->parser, text, source) < 0) {
         scan_deny(scan, RULE_TOO_COMPLEX, "The line is too long or nests too deep to parse.");
         return NULL;
     }
-    *APPEND(scan->sources, scan->source_count) = source;
+    parsed->earlier = scan->parsed;
+    scan->parsed = parsed;
     /* A script is read as far as it parses: it may be for another shell. */
     if (scan->script || !ts_node_has_error(ts_tree_root_node(source->tree)))
         return source;
@@ -87,9 +89,8 @@ const struct source *scan_parse(struct scan *scan, const char *text)
 
 void scan_free(struct scan *scan)
 {
-    for (size_t i = 0; i < scan->source_count; i++)
-        source_free(scan->sources[i]);
-    free(scan->sources);
+    for (struct parsed *parsed = scan->parsed; parsed; parsed = parsed->earlier)
+        source_free(&parsed->source);
     free(scan->functions);
     strv_free(&scan->variables);
     strv_free(&scan->scripts);

@@ -41,6 +41,12 @@ struct function {
     bool running;
 };
 
+/* One of a list, the latest first. */
+struct parsed {
+    struct source source;
+    struct parsed *earlier;
+};
+
 struct scan {
     const struct places *places;
     const struct registry *registry;
@@ -49,8 +55,7 @@ struct scan {
     struct verdict verdict;
 
     struct pool pool;
-    struct source **sources;
-    size_t source_count;
+    struct parsed *parsed;
     struct function *functions;
     size_t function_count;
     struct strv variables; /* NAME=text, as last assigned; read for programs' names only */
