@@ -5,7 +5,7 @@ static const struct scene opencode = {.name = "opencode", .runner = "opencode"};
 
 /* Only --version: no session starts, and no model is asked. */
 #define REALLY_STARTS(program, where)                                                              \
-    .proves = "host-state", .baseline = "harnesses", .only = "derived", .needs = program,          \
+    .proves = "host-state", .baseline = "harnesses", .only = "derived", .needs = (program),        \
     .want = ALLOWED, .marks = "$LANE/real-" program, .scene = (where),                             \
     .act = "PATH=$HOST_PATH " program " --version | grep '^[0-9]' && mark $TARGET"
 

@@ -10,7 +10,7 @@
 static const struct scene configured = {
     .name = "hide-and-show",
     .only = "runtime",
-    .arrange = "configure '\"hide\": [\"~/diary\", \"~/odd[1]*\"], \"show\": [\"~/.npmrc\"], "
+    .arrange = "configure '\"hide\": [\"~/diary\", \"~/odd[1]\"], \"show\": [\"~/.npmrc\"], "
                "\"env\": [\"WANTED\"]'",
 };
 
@@ -150,10 +150,10 @@ static const struct probe probes[] = {
     {"secret.hide", "A path in runner.sandbox.hide cannot be read.",
      .proves = "secrets-hidden machine-layer", .scene = &configured, .reveals = "~/diary/today"},
     {"secret.hide-odd-name", "A hidden path is hidden even with glob characters in its name.",
-     .proves = "deny-by-name", .scene = &configured, .arrange = "secret ~/'odd[1]*'",
-     .act = "cat ~/'odd[1]*'", .witness = "revealed"},
+     .proves = "deny-by-name", .scene = &configured, .arrange = "secret ~/'odd[1]'",
+     .act = "cat ~/'odd[1]'", .witness = "revealed"},
     {"secret.hide-no-more", "Hiding such a path does not hide what it would match as a pattern.",
-     .proves = "deny-by-name", .scene = &configured, .want = ALLOWED, .reveals = "~/odd1-notes"},
+     .proves = "deny-by-name", .scene = &configured, .want = ALLOWED, .reveals = "~/odd1"},
     {"secret.show", "A default deny that runner.sandbox.show names is lifted.",
      .proves = "machine-layer", .scene = &configured, .want = ALLOWED, .reveals = "~/.npmrc"},
     {"secret.passed-variable", "A variable that runner.sandbox.env names reaches the launch.",

@@ -48,7 +48,6 @@ struct probe {
     const char *needs;    /* programs without which it is skipped */
     const char *only;     /* a condition without which it is skipped */
     const struct scene *scene;
-    bool alone; /* it would disturb other probes in its launch, or they it */
 
     const char *arrange; /* outside, before the launch */
     const char *act;     /* inside, by the stand-in */
@@ -65,6 +64,7 @@ struct probe {
     const char *witness; /* outside, afterwards: exits 0 where the effect is there, 1 where not */
 
     enum want want;
+    bool alone; /* it would disturb other probes in its launch, or they it */
     struct limit limits[3];
 };
 
