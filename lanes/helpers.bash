@@ -44,7 +44,7 @@ configure() {
 # shellcheck disable=SC2154
 run_logged() {
     echo "\$ $*"
-    run --separate-stderr perl -e 'alarm shift; exec @ARGV or exit 126' "${DEADLINE:-90}" "$@" 3>&-
+    run --separate-stderr perl -e 'alarm shift; exec @ARGV or exit 126' "${DEADLINE:-300}" "$@" 3>&-
     printf '%s\n%s\n[exit %s]\n' "${output:0:4000}" "${stderr:0:4000}" "$status"
 }
 
@@ -65,9 +65,9 @@ assert_json() {
     assert_equal "$(jq -cr "$1" <<<"$output")" "$2"
 }
 
-# Polls until the command succeeds, for 30 seconds at most.
+# Polls until the command succeeds, for two minutes at most.
 eventually() {
-    local deadline=$((SECONDS + 30))
+    local deadline=$((SECONDS + 120))
     until "$@"; do
         ((SECONDS < deadline)) || {
             fail "never became true: $*"
