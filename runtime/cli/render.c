@@ -75,7 +75,7 @@ static void render_fence(const cJSON *entry, line_printer *print)
               text_of(fence, "version"), json_true(fence, "tested") ? "tested" : "untested",
               text_of(fence, "policy_digest"));
         print_list(print, "hosts", json_get(fence, "hosts"));
-        print_list(print, "also", json_get(fence, "own_writes"));
+        print_list(print, "devices", json_get(fence, "own_writes"));
     }
     const cJSON *weaknesses = json_get(fence, "weaknesses");
     cJSON_ArrayForEach (item, weaknesses)

@@ -65,6 +65,15 @@ static int check_spelling(const char *path, bool quotes_too, struct error *err)
     return error_fix(err, "rename it; spaces and any script are fine");
 }
 
+static int check_no_link(const char *path, struct error *err)
+{
+    AUTO_FREE char *real = path_resolve(path);
+    if (str_eq(real, path))
+        return 0;
+    error_set(err, "%s is reached through a symbolic link (to %s)", path, real);
+    return error_fix(err, "replace the link with the folder itself");
+}
+
 static int check_grant(const struct derivation *from, const struct policy *policy,
                        const char *grant, struct error *err)
 {
@@ -81,11 +90,8 @@ static int check_grant(const struct derivation *from, const struct policy *polic
             return error_fix(err, "give the work a folder of its own");
         }
     }
-    AUTO_FREE char *real = path_resolve(grant);
-    if (!str_eq(real, grant)) {
-        error_set(err, "%s is reached through a symbolic link (to %s)", grant, real);
-        return error_fix(err, "replace the link with the folder itself");
-    }
+    if (check_no_link(grant, err) < 0)
+        return -1;
     const struct rule *hidden = policy_decide(policy, ACCESS_READ, grant).rule;
     if (hidden) {
         error_set(err, "the launch needs %s, but %s is hidden (%s)", grant, hidden->value,
@@ -110,6 +116,9 @@ int policy_derive(const struct derivation *from, struct policy *policy, struct e
 
     POLICY_EACH (rule, policy, RULE_WRITE)
         if (check_grant(from, policy, rule->value, err) < 0)
+            return -1;
+    POLICY_EACH (rule, policy, RULE_DENY_WRITE)
+        if (path_within(rule->value, from->git_dir) && check_no_link(rule->value, err) < 0)
             return -1;
     POLICY_EACH (rule, policy, RULE_DENY_READ)
         if (check_spelling(rule->value, false, err) < 0)

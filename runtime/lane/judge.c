@@ -9,15 +9,14 @@ bool judge_is_review(const char *role)
     return str_in(role, review_roles);
 }
 
-/* The last entry of the record's `list` whose `key` is `value`, or the last of all without a key.
- */
+/* The last entry of the record's `list` whose `key` is `value`, or is there at all for NULL. */
 static const cJSON *last(const struct lane *lane, const char *list, const char *key,
                          const char *value)
 {
     const cJSON *entries = json_get(lane->record, list);
     const cJSON *entry, *found = NULL;
     cJSON_ArrayForEach (entry, entries)
-        if (!key || str_eq(json_string(entry, key), value))
+        if (value ? str_eq(json_string(entry, key), value) : json_get(entry, key) != NULL)
             found = entry;
     return found;
 }
@@ -34,7 +33,7 @@ const char *judge_unsigned(const struct lane *lane, const char *head)
 
 bool judge_landed(const struct lane *lane, const char *head)
 {
-    return json_true(last(lane, "landings", "head", head), "done");
+    return head && json_true(last(lane, "landings", "head", head), "done");
 }
 
 bool judge_pushed(const struct lane *lane, const char *head)
@@ -118,7 +117,7 @@ static int refuse_review(const struct lane *lane, const char *review, struct err
 int judge_landing(const struct lane *lane, const char *head, const struct strv *accepted,
                   struct error *err)
 {
-    const cJSON *launch = last(lane, "launches", NULL, NULL);
+    const cJSON *launch = last(lane, "launches", "head", NULL);
     const char *review = judge_review(lane, head);
     if (lane->kind == LANE_INTERVIEW)
         return error_set(err, "it is an interview, which has no branch");

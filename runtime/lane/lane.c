@@ -98,6 +98,7 @@ int lane_from_record(struct lane *lane, const struct repo *repo, cJSON *record, 
     lane->record_path = path_join(lane->run_dir, "state.json");
     lane->receipt_dir = path_join(lane->run_dir, lane->name);
     lane->own_dir = path_join(lane->run_dir, ".fence");
+    lane->alive_path = str_format("%s/.%s.alive", repo->locks, lane->name);
     return 0;
 }
 
@@ -192,6 +193,8 @@ bool lane_unsettled(const struct lane *lane)
 void lane_free(struct lane *lane)
 {
     if (lane->lock > 0) {
+        if (lane->alive_path && !lane_unsettled(lane))
+            unlink(lane->alive_path);
         if (!lane_unsettled(lane))
             unlink(lane->lock_path);
         close(lane->lock);
@@ -203,6 +206,7 @@ void lane_free(struct lane *lane)
     free(lane->record_path);
     free(lane->receipt_dir);
     free(lane->own_dir);
+    free(lane->alive_path);
     free(lane->lock_path);
     *lane = (struct lane){0};
 }

@@ -31,6 +31,7 @@ struct lane {
     char *record_path;
     char *receipt_dir; /* the one part of run_dir that a launch may write */
     char *own_dir;     /* transcripts, and what was set aside */
+    char *alive_path;  /* locked for as long as any process of a launch lives */
     char *lock_path;
     int lock; /* above 0 while it is held */
 };

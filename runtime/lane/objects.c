@@ -23,6 +23,7 @@ static bool is_hex(const char *text, size_t len)
 struct listing {
     struct lane *lane;
     struct strv *stamps; /* shown as ab/cdef… */
+    bool before_launch;  /* an odd entry may then be the person's own, and is not moved */
     bool shared;         /* one of them has a second hard link */
 };
 
@@ -32,7 +33,12 @@ static int list_entry(const struct dir_entry *entry, void *context, struct error
     bool fan = entry->depth == 1 && is_hex(entry->name, 2);
     bool object = entry->depth == 2 && is_hex(entry->name, GIT_ID_LEN - 2);
     bool plain = entry->type == S_IFREG || entry->type == S_IFDIR;
-    if (!plain || (fan && entry->type != S_IFDIR) || (object && entry->type != S_IFREG))
+    bool odd = !plain || (fan && entry->type != S_IFDIR) || (object && entry->type != S_IFREG);
+    if (odd && listing->before_launch) {
+        error_set(err, "%s is a link or a special file, which git does not put there", entry->path);
+        return error_fix(err, "remove it, or use a private lane (--private)");
+    }
+    if (odd)
         return scrub_set_aside(listing->lane, "objects", entry->path,
                                "not something that git puts there", err) < 0
                    ? -1
@@ -90,33 +96,12 @@ static int pack_loose(const struct repo *repo, const struct strv *stamps, const 
     return ids.len ? objects_receive(repo, pack, false, scratch, err) : 0;
 }
 
-int objects_shield(struct lane *lane, const char *scratch, struct strv *stamps, struct error *err)
-{
-    struct listing listing = {.lane = lane, .stamps = stamps};
-    AUTO_ERROR struct error failure = {0};
-    int result = -1;
-    /* A try fails where the person's git gc prunes meanwhile, or a running sibling left garbage. */
-    for (int tries = 0; result < 0 && tries < SHIELD_TRIES; tries++) {
-        if (tries > 1)
-            objects_verify(lane, scratch, &(struct strv){0}, NULL);
-        if (list_loose(&listing, &failure) == 0)
-            result = pack_loose(lane->repo, stamps, scratch, &failure);
-    }
-    /* A local clone shares such files and has no pack to fall back on, so we let go of them. */
-    if (result == 0 && listing.shared)
-        result = git_run(lane->repo, STR_LIST("prune-packed", "--quiet"), &failure);
-    if (result == 0)
-        return 0;
-    error_move(err, &failure);
-    return error_wrap(err, "cannot pack the loose objects");
-}
-
 /* The loose name that an error line of git fsck blames, or NULL. */
-static char *blamed_by(const char *line)
+static char *blamed_by(const char *line, bool malformed_too)
 {
     const char *typed = str_after(line, "error in ");
     const char *id = typed ? strchr(typed, ' ') : NULL;
-    if (id && strlen(id) > GIT_ID_LEN)
+    if (malformed_too && id && strlen(id) > GIT_ID_LEN)
         return str_format("%.2s/%.38s", id + 1, id + 3);
     const char *path = strstr(line, "/objects/");
     for (const char *later = path; later; later = strstr(later + 1, "/objects/"))
@@ -127,7 +112,7 @@ static char *blamed_by(const char *line)
 }
 
 /* Returns how many objects git fsck blamed. It may give up at the first. */
-static int fsck_once(struct lane *lane, const char *stage, struct error *err)
+static int fsck_once(struct lane *lane, const char *stage, bool malformed_too, struct error *err)
 {
     AUTO_FREE char *git_dir = str_format("GIT_DIR=%s", stage);
     AUTO_RESULT struct proc_result result = {0};
@@ -138,7 +123,7 @@ static int fsck_once(struct lane *lane, const char *stage, struct error *err)
     strv_split(&lines, result.err.data, "\n");
     int blamed = 0;
     STRV_EACH (line, &lines) {
-        AUTO_FREE char *name = blamed_by(line);
+        AUTO_FREE char *name = blamed_by(line, malformed_too);
         if (!name || strlen(name) != LOOSE_NAME_LEN || strchr(name, '.'))
             continue;
         AUTO_FREE char *link = str_format("%s/objects/%s", stage, name);
@@ -157,9 +142,10 @@ static int fsck_once(struct lane *lane, const char *stage, struct error *err)
 }
 
 /* git fsck judges the suspects alone: they are linked into a repository that has nothing else. */
-static int fsck_suspects(struct lane *lane, const char *stage, const struct strv *suspects,
-                         struct error *err)
+static int fsck_suspects(struct lane *lane, const char *scratch, const struct strv *suspects,
+                         bool malformed_too, struct error *err)
 {
+    AUTO_FREE char *stage = path_join(scratch, "suspects");
     AUTO_FREE char *refs = path_join(stage, "refs");
     AUTO_FREE char *head = path_join(stage, "HEAD");
     if (dir_remove(stage, err) < 0 || dir_make(refs, 0700, err) < 0 ||
@@ -175,9 +161,39 @@ static int fsck_suspects(struct lane *lane, const char *stage, const struct strv
     }
     int blamed;
     do
-        blamed = fsck_once(lane, stage, err);
+        blamed = fsck_once(lane, stage, malformed_too, err);
     while (blamed > 0);
     return blamed;
+}
+
+/* A running sibling may have left a corrupt object, on which git pack-objects gives up. */
+static void set_aside_corrupt(struct lane *lane, const char *scratch, const struct strv *stamps)
+{
+    AUTO_STRV struct strv names = {0};
+    STRV_EACH (stamp, stamps)
+        strv_push(&names, file_stamp_name(stamp));
+    fsck_suspects(lane, scratch, &names, false, NULL);
+}
+
+int objects_shield(struct lane *lane, const char *scratch, struct strv *stamps, struct error *err)
+{
+    struct listing listing = {.lane = lane, .stamps = stamps, .before_launch = true};
+    /* More than one try, since the person's git gc may be pruning what was just listed. */
+    for (int tries = 1;; tries++) {
+        AUTO_ERROR struct error failure = {0};
+        if (list_loose(&listing, err) < 0)
+            return -1;
+        if (pack_loose(lane->repo, stamps, scratch, &failure) == 0)
+            break;
+        if (tries == SHIELD_TRIES) {
+            error_move(err, &failure);
+            return error_wrap(err, "cannot pack the loose objects");
+        }
+        if (tries > 1)
+            set_aside_corrupt(lane, scratch, stamps);
+    }
+    /* A local clone shares such files and has no pack to fall back on, so we let go of them. */
+    return listing.shared ? git_run(lane->repo, STR_LIST("prune-packed", "--quiet"), err) : 0;
 }
 
 int objects_verify(struct lane *lane, const char *scratch, const struct strv *stamps,
@@ -190,8 +206,8 @@ int objects_verify(struct lane *lane, const char *scratch, const struct strv *st
     STRV_EACH (stamp, &now)
         if (!strv_search(stamps, stamp))
             strv_push(&suspects, file_stamp_name(stamp));
-    AUTO_FREE char *stage = path_join(scratch, "suspects");
-    return result == 0 && suspects.len ? fsck_suspects(lane, stage, &suspects, err) : result;
+    return result == 0 && suspects.len ? fsck_suspects(lane, scratch, &suspects, true, err)
+                                       : result;
 }
 
 /* In a partial clone an object that the remote has promised is not missing. */

@@ -84,6 +84,12 @@ static int write_config(const struct lane *lane, struct error *err)
     return put(lane->git_dir, "config", config.data, err);
 }
 
+/* Lets git, run in the checkout, read the lane's objects and nothing else of the lane. */
+static char *borrowing(const struct lane *lane)
+{
+    return str_format("GIT_ALTERNATE_OBJECT_DIRECTORIES=\"%s/objects\"", lane->git_dir);
+}
+
 /* Keeps the packed refs that only the lane has, as long as their objects are still there. */
 static int keep_own_refs(const struct lane *lane, const struct strv *theirs, struct strv *all,
                          struct error *err)
@@ -98,8 +104,7 @@ static int keep_own_refs(const struct lane *lane, const struct strv *theirs, str
         if (git_is_id(id) && (str_eq(name, lane->ref) || !refs_find(theirs, name)))
             buf_addf(&questions, "%s %s\n", id, name);
     }
-    AUTO_FREE char *borrow =
-        str_format("GIT_ALTERNATE_OBJECT_DIRECTORIES=\"%s/objects\"", lane->git_dir);
+    AUTO_FREE char *borrow = borrowing(lane);
     struct git_call ask = {.args = STR_LIST("cat-file", "--batch-check=%(rest) %(objectname)"),
                            .env = STR_LIST(borrow),
                            .input = &questions};
@@ -174,11 +179,18 @@ int private_unshare(const struct lane *lane, struct error *err)
     return dir_remove(lfs, err);
 }
 
+bool private_has(const struct lane *lane, const char *id)
+{
+    AUTO_FREE char *borrow = borrowing(lane);
+    struct git_call ask = {.args = STR_LIST("cat-file", "-t", id), .env = STR_LIST(borrow)};
+    AUTO_FREE char *type = git_is_id(id) ? git_line(lane->repo, &ask, NULL) : NULL;
+    return str_eq(type, "commit");
+}
+
 int private_import(const struct lane *lane, const char *head, const char *known,
                    const char *scratch, struct error *err)
 {
-    AUTO_FREE char *borrow =
-        str_format("GIT_ALTERNATE_OBJECT_DIRECTORIES=\"%s/objects\"", lane->git_dir);
+    AUTO_FREE char *borrow = borrowing(lane);
     AUTO_BUF struct buf range = {0};
     buf_addf(&range, "%s\n^%s\n", head, known);
     struct git_call pack = {.args = STR_LIST("-c", "core.multiPackIndex=false", "pack-objects",

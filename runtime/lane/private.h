@@ -15,6 +15,8 @@ int private_unshare(const struct lane *lane, struct error *err);
 int private_refresh(const struct lane *lane, struct error *err);
 int private_set_branch(const struct lane *lane, const char *id, struct error *err);
 
+/* Whether the lane or the checkout has a commit of that id. */
+bool private_has(const struct lane *lane, const char *id);
 /* Verifies and copies into the checkout what `head` has beyond `known`. `scratch` is a folder. */
 int private_import(const struct lane *lane, const char *head, const char *known,
                    const char *scratch, struct error *err);

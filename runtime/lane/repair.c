@@ -97,14 +97,15 @@ int repair_private_branch(struct lane *lane, const char *known, const char *scra
         return 0;
     if (private_import_lfs(lane, err) < 0)
         return -1;
-    /* A failed import leaves the lane's own branch alone: the fault may be a full disk. */
-    if (git_is_id(head) && private_import(lane, head, known, scratch, &failure) == 0 &&
+    bool commit = private_has(lane, head);
+    if (commit && private_import(lane, head, known, scratch, &failure) == 0 &&
         objects_whole_commit(lane->repo, head, known))
         return refs_update(lane->repo, lane->ref, head, known, err);
     lane_block(lane, "branch", NULL, "the launch left %s at %s, which was not imported: %s",
                lane->branch, str_or(head, "nothing"),
                str_or(failure.message, "it is not a whole commit"));
-    return git_is_id(head) && failure.message ? 0 : private_set_branch(lane, known, err);
+    /* The lane keeps a commit that failed to import: the fault may be a full disk. */
+    return commit && failure.message ? 0 : private_set_branch(lane, known, err);
 }
 
 int repair_head(struct lane *lane, const char *known, struct error *err)

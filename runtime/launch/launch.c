@@ -189,12 +189,12 @@ static int wrap(struct launch *launch, struct error *err)
 
 static int perform(struct launch *launch, struct error *err)
 {
-    AUTO_FREE char *alive = path_join(launch->setting.run_dir, LAUNCH_ALIVE);
+
     struct supervision supervision = {
         .argv = strv_list(&launch->wrapped.argv),
         .env = strv_list(&launch->wrapped.env),
         .dir = launch->setting.workdir,
-        .alive_lock = alive,
+        .alive_lock = launch->site->lane->alive_path,
         .scratch = launch->wrapped.scratch,
         .stage = &launch->stage,
         .gate = launch->gate,

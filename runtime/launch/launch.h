@@ -3,9 +3,6 @@
 
 #include "launch/setting.h"
 
-/* In the run's fence folder: locked for as long as any process of a launch lives. */
-#define LAUNCH_ALIVE "alive.lock"
-
 /* An agent's launch sets `role`, `prompt` and `program`; a plain command's sets `command`. */
 struct launch_request {
     const struct harness *harness; /* for a plain command, only what the policy must allow */

@@ -6,14 +6,15 @@
 #include "base/path.h"
 #include "lane/plan.h"
 #include "lane/watch.h"
-#include "launch/launch.h"
+#include "launch/session.h"
 
 static int finish_launch(struct session *session, struct lane *lane, const char *run_dir,
                          struct error *err)
 {
     /* The keeper holds this until the last process of the launch is gone. */
-    AUTO_FREE char *alive = path_join(run_dir, LAUNCH_ALIVE);
-    AUTO_CLOSE int gone = path_exists(alive) ? file_lock(alive, true, NULL) : -1;
+    AUTO_CLOSE int gone = file_lock(lane->alive_path, true, err);
+    if (gone < 0)
+        return -1;
 
     const cJSON *pending = json_get(lane->record, "pending");
     const cJSON *launches = json_get(lane->record, "launches");

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/dir.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/proc.h"
@@ -33,8 +34,6 @@ static int open_fifo(const char *dir, const char *name, int flags, struct error 
     int fd = outer && mkfifo(path, 0600) < 0 ? -1 : open(path, flags | O_CLOEXEC);
     if (fd < 0)
         return error_errno(err, "cannot open the FIFO %s", path);
-    if ((flags & O_ACCMODE) == O_WRONLY)
-        unlink(path);
     return fd;
 }
 
@@ -42,6 +41,7 @@ int stage_open(struct stage *stage, const char *dir, const char *const *argv, st
 {
     AUTO_BUF struct buf words = {0};
     AUTO_FREE char *path = path_join(dir, COMMAND);
+    stage->dir = dir;
     for (; *argv; argv++)
         buf_add(&words, *argv, strlen(*argv) + 1);
     if (file_write(path, words.data, words.len, 0600, err) < 0 ||
@@ -50,6 +50,14 @@ int stage_open(struct stage *stage, const char *dir, const char *const *argv, st
         (stage->errors = open_fifo(dir, ERRORS, O_RDWR | O_NONBLOCK, err)) < 0)
         return -1;
     return 0;
+}
+
+void stage_hide(const struct stage *stage)
+{
+    for (const char *const *name = STR_LIST(STOP, REPORT, ERRORS); *name; name++) {
+        AUTO_FREE char *path = path_join(stage->dir, *name);
+        dir_remove(path, NULL);
+    }
 }
 
 void stage_close(struct stage *stage)
@@ -118,6 +126,8 @@ int stage_main(const char *dir, struct error *err)
     unpack(&env);
 
     AUTO_ERROR struct error failure = {0};
+    stage.dir = dir;
+    stage_hide(&stage);
     dprintf(stage.report, "started\n");
     struct proc_spec spec = {
         .argv = strv_list(&argv), .env = strv_list(&env), .err = stage.errors, .own_session = true};

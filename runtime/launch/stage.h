@@ -16,6 +16,7 @@ struct stage {
     int stop;   /* one byte here asks for SIGTERM; closing it means that we died */
     int report; /* lines: "started", then "exit <status>" or "absent <status>" */
     int errors; /* the command's stderr, apart from the mechanism's */
+    const char *dir;
 };
 
 #define AUTO_STAGE AUTO(stage_close)
@@ -26,6 +27,9 @@ struct stage {
 
 /* Outside: lays out the launch's folder `dir` for a stage that will run `argv`. */
 int stage_open(struct stage *stage, const char *dir, const char *const *argv, struct error *err);
+/* Once the stage holds its ends. A FIFO that has a name can be written even on a read-only mount.
+ */
+void stage_hide(const struct stage *stage);
 void stage_close(struct stage *stage);
 
 /*

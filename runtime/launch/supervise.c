@@ -163,6 +163,8 @@ static void read_report(const struct stage *stage, struct buf *text, struct endi
     buf_add(text, chunk, (size_t)got);
     AUTO_STRV struct strv lines = {0};
     strv_split(&lines, text->data, "\n");
+    if (!report->started)
+        stage_hide(stage);
     report->started = true;
     STRV_EACH (line, &lines) {
         long status;
