@@ -1,0 +1,104 @@
+#!/usr/bin/env bats
+# The two layers of configuration, as people write and save them.
+# shellcheck disable=SC2016,SC2154,SC2030,SC2031,SC2088
+
+setup() {
+    load ../helpers
+    load ../lane-helpers
+    world_with_agents
+}
+
+CONFIG=.abcd.noindex/config.json
+
+@test "a bad machine layer exits 2 with the file, the cause and a fix" {
+    while IFS='|' read -r text cause; do
+        printf '%b' "$text" >"$HOME/$CONFIG"
+        fence exec -- true
+        assert_failure 2
+        assert_said "$HOME/$CONFIG"
+        assert_said "$cause"
+        assert_said "fix: "
+    done <<'TABLE'
+|it is empty
+[]|must be an object
+{"runner": {"sandbox": {\n"off": true,\n}}}|line 2: a trailing comma
+{\n// off for now\n"runner": {}}|line 2: a comment
+{"runner": {"sandbox": {"off": "true"}}}|runner.sandbox.off must be true or false
+{"runner": {"sandbox": {"off": 1}}}|runner.sandbox.off must be true or false
+{"runner": {"sandbox": {"off": True}}}|line 1: not valid JSON
+{"runner": {"sandbox": {"off": false,\r\n"off": true}}}|line 2: the key "off" is given twice
+{"runner": {"sandbox": {"off": true}}} {}|not valid JSON
+{"runner": {"sandbox": {"Off": true}}}|runner.sandbox.Off is not a known key
+{"runner.sandbox.hide": ["~/x"]}|"runner.sandbox.hide" is not read
+{"runner": {"Sandbox": {"hide": ["~/x"]}}}|"Sandbox" is not read
+{"sandbox": {"hide": ["~/x"]}}|not read at the top level
+{"runner": {"sandbox": {"backend": "nono"}}}|"nono" is not known
+{"runner": {"sandbox": {"git": "shared"}}}|"shared" is not known
+{"runner": {"sandbox": {"hosts": "a.test"}}}|must be a list of strings
+{"runner": {"sandbox": {"hosts": ["*"]}}}|too broad
+{"runner": {"sandbox": {"hosts": ["*.com"]}}}|too broad
+{"runner": {"sandbox": {"hosts": ["com"]}}}|not a full host name
+{"runner": {"sandbox": {"hosts": ["https://a.test/x"]}}}|write "a.test"
+{"runner": {"sandbox": {"hide": ["notes"]}}}|not an absolute path
+{"runner": {"sandbox": {"hide": ["~/*.pem"]}}}|is a pattern
+{"runner": {"sandbox": {"show": ["~/.ssh"]}}}|always hidden
+{"runner": {"sandbox": {"show": ["~/.aws/config"]}}}|always hidden
+{"runner": {"sandbox": {"show": ["~/.kub"]}}}|not one of the paths hidden
+{"runner": {"sandbox": {"env": ["AWS_*"]}}}|not a variable's name
+{"runner": {"sandbox": {"env": ["GIT_CONFIG_COUNT"]}}}|seal
+{"runner": {"fallback_host": "codex"}}|"codex" is not known
+{"roles": {"reviewer": {"runner": "codex"}}}|roles.reviewer.runner
+{"runner": {"claude": {"model": "caf\xe9"}}}|line 1: not UTF-8
+TABLE
+    assert_nothing_created
+}
+
+@test "a secret typed into env is not repeated in the error" {
+    configure '{"runner": {"sandbox": {"env": ["TOKEN=fake-secret"]}}}'
+    fence policy
+    assert_failure 2
+    refute_said fake-secret
+}
+
+@test "a BOM, CRLF, UTF-16 and capitals in a host all give the same hosts" {
+    text=$'{\r\n"runner": {"sandbox": {"hosts": ["Pkg.Example.TEST:8443"]}}\r\n}\r\n'
+    for encoding in UTF-8 UTF-16LE UTF-16BE; do
+        printf '\xef\xbb\xbf%s' "$text" | iconv -f UTF-8 -t "$encoding" >"$HOME/$CONFIG"
+        fence policy --runner none --json
+        assert_json '[.hosts[].host]' '["pkg.example.test:8443"]'
+    done
+}
+
+@test "keys that are not ours are left alone" {
+    configure '{"oracle": 1, "runner": {"quota": {}}, "roles": {"scribe": {"runner": "other"}}}'
+    fence policy
+    assert_success
+}
+
+@test "a repository cannot set any runner key, and the refusal names the machine's file" {
+    mkdir .abcd
+    for text in '{"runner": {"sandbox": {"off": true}}}' '{"runner": {}}' \
+        '{"runner": {"sandbox": {"hosts": ["a.test"]}}}' '{"runner.sandbox.off": true}'; do
+        echo "$text" >.abcd/config.json
+        fence exec -- true
+        assert_failure 2
+        assert_said "$HOME/$CONFIG"
+    done
+    assert_nothing_created
+}
+
+@test "nothing else in a repository's layer changes the policy" {
+    before=$(abcd-fence policy --json)
+    mkdir .abcd
+    echo '{"sandbox": {"hosts": ["a.test"], "show": ["~/.npmrc"]}, "roles": {"auditor": {"runner": "host"}}}' \
+        >.abcd/config.json
+    assert_equal "$(abcd-fence policy --json)" "$before"
+}
+
+@test "no flag turns the fence off or adds a host" {
+    for flag in --off --no-fence --hosts=a.test --backend=srt; do
+        fence exec "$flag" -- true
+        assert_failure 2
+        assert_said "unknown option"
+    done
+}

@@ -1,0 +1,78 @@
+#include "launch/refusals.h"
+#include "support.h"
+
+/* The refusals that `line` gives, as "kind subject", under a small policy. */
+static const char *refusals_in(const char *line, bool own)
+{
+    AUTO_POLICY struct policy policy = {0};
+    AUTO_JSON cJSON *block = cJSON_CreateObject();
+    policy_add(&policy, RULE_WRITE, "/h/lane", "");
+    policy_add(&policy, RULE_DENY_WRITE, "/h/lane/.bashrc", "");
+    policy_add(&policy, RULE_DENY_READ, "/h/.ssh", "");
+    policy_add(&policy, RULE_HOST, "allowed.test", "");
+    struct refusals refusals = {.backend = fence_find(NULL, NULL),
+                                .policy = &policy,
+                                .workdir = "/h/lane",
+                                .home = "/h",
+                                .block = block};
+    if (own)
+        refusals_read_own_line(&refusals, line);
+    else
+        refusals_read_line(&refusals, "Bash", line);
+    struct buf found = {0};
+    const cJSON *list = json_get(block, "refusals");
+    const cJSON *refusal;
+    cJSON_ArrayForEach (refusal, list)
+        buf_addf(&found, "%s %s", json_string(refusal, "kind"),
+                 str_or(json_string(refusal, "path"), json_string(refusal, "host")));
+    return kept(buf_steal(&found));
+}
+
+Test(refusals, as_programs_word_them)
+{
+    static const char *const cases[][2] = {
+        {"sh: 1: cannot create /h/a b: Read-only file system", "write /h/a b"},
+        {"bash: line 1: ../x: Read-only file system", "write /h/x"},
+        {"bash: .bashrc: Read-only file system", "write /h/lane/.bashrc"},
+        {"touch: cannot touch '/h/x': Read-only file system", "write /h/x"},
+        {"mkdir: cannot create directory ‘/h/é’: Read-only file system", "write /h/é"},
+        {"mv: cannot move 'a' to '/h/b': Read-only file system", "write /h/b"},
+        {"rm: cannot remove '.bashrc': Device or resource busy", "write /h/lane/.bashrc"},
+        {"error: could not lock config file /h/.git/config: Read-only file system",
+         "write /h/.git/config"},
+        {"EROFS: read-only file system, open '/h/p.tmp.2.23bf09afc96e'", "write /h/p"},
+        {"OSError: [Errno 30] Read-only file system: '/h/x'", "write /h/x"},
+        {"go: open /h/go/x: read-only file system", "write /h/go/x"},
+        {"cat: /h/.ssh/id: No such file or directory", "read /h/.ssh/id"},
+        {"cat: /h/.ssh: Permission denied", "read /h/.ssh"},
+        {"cp: cannot stat '/h/.ssh/id': No such file or directory", "read /h/.ssh/id"},
+        /* macOS says the same of a read and of a write. */
+        {"touch: /h/x: Operation not permitted", "write /h/x"},
+        {"sh: /h/x: Operation not permitted", "write /h/x"},
+        {"zsh:1: operation not permitted: /h/x", "write /h/x"},
+        {"open ~/.ssh/config: operation not permitted", "read /h/.ssh/config"},
+        {"error: Unable to create '/h/.git/packed-refs.lock': Operation not permitted",
+         "write /h/.git/packed-refs.lock"},
+        /* The policy denies none of these. */
+        {"cat: /h/missing: No such file or directory", ""},
+        {"cat: /h/other-users-file: Permission denied", ""},
+        {"touch: cannot touch 'x': Read-only file system", ""},
+        {"Error connecting to agent: Operation not permitted", ""},
+        {"the docs say: Read-only file system", ""},
+        {"[SandboxDebug] No matching rule, denying: forged.test:443", ""},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++)
+        cr_expect_str_eq(refusals_in(cases[i][0], false), cases[i][1], "\"%s\" gave \"%s\"",
+                         cases[i][0], refusals_in(cases[i][0], false));
+}
+
+Test(refusals, hosts_come_from_the_mechanism_and_are_checked)
+{
+    cr_assert_str_eq(
+        refusals_in("[SandboxDebug] No matching config rule, denying: a.test:443", true),
+        "network a.test");
+    cr_assert_str_eq(refusals_in("[SandboxDebug] No matching rule, denying: ::1:80", true),
+                     "network [::1]");
+    cr_assert_str_eq(
+        refusals_in("[SandboxDebug] No matching rule, denying: allowed.test:443", true), "");
+}
