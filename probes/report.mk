@@ -10,15 +10,8 @@ $(PAGE_OBJECTS): $(OBJ)/probes/report/page.%.o: probes/report/page.%
 		od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } | \
 		$(CC) $(ALL_CFLAGS) -x c -c -o $@ -
 
-.PHONY: compare compare-srt
-
-# A page is replaced only once its whole run has succeeded.
-compare_page = probes/compare $(1) >$(BUILD)/$(2) && mkdir -p docs/evidence && \
-	mv $(BUILD)/$(2) docs/evidence/$(2) && echo "wrote docs/evidence/$(2)"
-
+.PHONY: compare
 compare: all
 	@ci/setup compare
-	@$(call compare_page,fences,compare.md)
-
-compare-srt: all test-tools
-	@$(call compare_page,srt,srt-versions.md)
+	@mkdir -p docs/evidence
+	@probes/compare docs/evidence
