@@ -4,7 +4,7 @@
 load ../helpers
 
 setup() {
-    local key=${LIVE_KEY:+$LIVE_KEY=${!LIVE_KEY}} model=${LIVE_MODEL:-} deadline=${DEADLINE:-240}
+    local key=${LIVE_KEY:+$LIVE_KEY=${!LIVE_KEY}} model=${LIVE_MODEL:-} deadline=${DEADLINE:-}
     world_make
     DEADLINE=$deadline
     PATH=$ABCD_TOOLS/live/bin:$PATH
