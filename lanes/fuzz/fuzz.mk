@@ -1,6 +1,6 @@
 # `make fuzz` runs a libFuzzer target for each of our parsers: every lanes/fuzz/NAME.c, from the
 # inputs in seeds/NAME/. FUZZ names some of them. With FUZZ_SECONDS each runs that long on a corpus
-# that grows in the build folder; without it, each makes a short run that is the same every time.
+# that grows in the build folder; without it, each runs for a few seconds from a fixed seed.
 
 FUZZ ?= $(basename $(notdir $(wildcard lanes/fuzz/*.c)))
 FUZZ_CC ?= clang
