@@ -12,7 +12,8 @@ ifneq ($(AFTER_SETUP),)
 needs = $(if $(filter $(2),$(AFTER_SETUP)),$(1))
 setup:
 	@ci/setup fence $(call needs,lint,lint lint-% tidy format preflight) \
-		$(call needs,test,test unit smoke fence-% live preflight deep faults sanitize matrix bench%) \
+		$(call needs,test,test unit smoke fence-% live preflight deep faults sanitize% matrix \
+			bench% steady mutants evidence newest-srt) \
 		$(call needs,deep,deep fuzz% matrix) $(call needs,matrix,deep matrix)
 	@$(MAKE) --no-print-directory $(AFTER_SETUP)
 

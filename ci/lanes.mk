@@ -24,7 +24,7 @@ preflight: all test-tools
 	@MAKE='$(MAKE)' ci/lanes --gate lint unit smoke fence-tests fence
 
 deep: all test-tools
-	@MAKE='$(MAKE)' ci/lanes matrix sanitize sanitize-fence faults mutants fuzz
+	@MAKE='$(MAKE)' ci/lanes matrix sanitize sanitize-fence faults mutants steady fuzz
 
 SANITIZED = $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize SANITIZE=address,undefined \
 	CFLAGS='-O1 -g' RESULTS=$(RESULTS)/sanitize
@@ -37,6 +37,11 @@ sanitize:
 sanitize-fence:
 	+@$(SANITIZED) fence-tests
 	+@$(SANITIZED) fence
+
+# Compares the newest srt, or SRT=VERSION, with the committed evidence.
+.PHONY: newest-srt
+newest-srt: all
+	@ci/newest-srt docs/evidence/$(OS).json $(SRT)
 
 matrix:
 	@MAKE='$(MAKE)' ci/matrix $(BUILD)

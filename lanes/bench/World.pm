@@ -1,0 +1,127 @@
+# A throwaway HOME for the benchmark, its repositories, and the timing of a command in it.
+package World;
+
+use strict;
+use warnings;
+use Cwd qw(realpath);
+use File::Copy qw(cp);
+use File::Path qw(make_path);
+use File::Temp;
+
+sub slurp {
+    open my $in, '<', $_[0] or die "cannot read $_[0]: $!\n";
+    local $/;
+    return scalar <$in>;
+}
+
+sub spill {
+    my ($path, $text) = @_;
+    open my $out, '>', $path or die "cannot write $path: $!\n";
+    print $out $text and close $out or die "cannot write $path: $!\n";
+}
+
+# The stopwatch takes Node's place among the tools, in front of the real one.
+sub new {
+    my ($class, $stopwatch) = @_;
+    $SIG{$_} = sub { exit 130 } for qw(INT TERM HUP);
+    my $scratch = File::Temp->newdir('abcd-bench.XXXXXX', DIR => '/var/tmp');
+    my $root = realpath($scratch);
+    my $self = bless {scratch => $scratch, root => $root, stopwatch => $stopwatch, node => "$root/tools/bin/node"}, $class;
+    make_path("$root/tools/bin", "$root/home/.abcd.noindex");
+    cp($stopwatch, $self->{node}) or die "cannot copy $stopwatch: $!\n";
+    symlink "$ENV{ABCD_TOOLS}/bin/node", "$self->{node}.real";
+    symlink "$ENV{ABCD_TOOLS}/bin/srt", "$root/tools/bin/srt";
+    spill("$root/home/.gitconfig", "[user]\nname = Bench\nemail = bench\@example.test\n[gc]\nauto = 0\n");
+    $self->{env} = {HOME => "$root/home", ABCD_TOOLS => "$root/tools", GIT_CONFIG_NOSYSTEM => 1,
+        PATH => "$root/tools/bin:$ENV{ABCD_BIN}:$ENV{PATH}"};
+    return $self;
+}
+
+sub srt_version {
+    my $package = realpath("$_[0]{root}/tools/bin/srt") =~ s{/dist/[^/]*$}{}r;
+    return (slurp("$package/package.json") =~ /"version": "(.*?)"/)[0];
+}
+
+# Runs a command in the world, and returns what it printed.
+sub command {
+    my ($self, $dir, $input, @command) = @_;
+    my $root = $self->{root};
+    spill("$root/input", $input);
+    my $pid = fork // die "cannot fork: $!\n";
+    if (!$pid) {
+        %ENV = %{ $self->{env} };
+        chdir $dir and open STDIN, '<', "$root/input" and open STDOUT, '>', "$root/output"
+            and open STDERR, '>', "$root/errors" and exec @command;
+        require POSIX;
+        POSIX::_exit(127);
+    }
+    waitpid $pid, 0;
+    die "@command failed:\n", slurp("$root/errors") if $?;
+    return slurp("$root/output");
+}
+
+# A checkout with that many files, a hundred to a folder; packed refs; and loose objects.
+sub repository {
+    my ($self, $name, $files, $refs, $loose) = @_;
+    my $dir = "$self->{root}/home/$name";
+    make_path($dir);
+    my $git = sub { $self->command($dir, shift, 'git', @_) };
+    my $blob = sub { 'data ' . length($_[0]) . "\n$_[0]\n" };
+    $git->('', qw(init -q -b main));
+    $git->(join('', "commit refs/heads/main\ncommitter Bench <bench\@example.test> 1 +0000\n", $blob->($name),
+        map { sprintf("M 644 inline d%d/f%d\n", $_ / 100, $_) . $blob->("file $_") } 1 .. $files),
+        qw(fast-import --quiet));
+    $git->('', qw(reset -q --hard));
+
+    my $head = $git->('', qw(rev-parse HEAD)) =~ s/\n//r;
+    spill("$dir/.git/packed-refs", join '', "# pack-refs with: peeled fully-peeled sorted \n",
+        map { sprintf "%s refs/tags/t%06d\n", $head, $_ } 1 .. $refs);
+    $git->(join('', map { "blob\n" . $blob->("loose $_") } 1 .. $loose),
+        '-c', 'fastimport.unpackLimit=1000000', qw(fast-import --quiet));
+    my ($count) = $git->('', 'count-objects') =~ /(\d+)/;
+    die "$name has $count loose objects, not $loose\n" if $count < $loose;
+    return $dir;
+}
+
+sub entries {
+    my ($log, $label) = @_;
+    return () unless -e $log;
+    return sort { $a->[0] <=> $b->[0] } map { /^$label (.*)/ ? [split ' ', $1] : () } split /\n/, slurp($log);
+}
+
+# Times abcd-fence. "own" is the time during which no srt was running. All in milliseconds.
+sub measure {
+    my ($self, $dir, @arguments) = @_;
+    my $log = "$self->{node}.log";
+    unlink $log;
+    my $output = $self->command($dir, '', $self->{stopwatch}, $log, 'abcd-fence', @arguments);
+    my ($start, $end, $cpu, $kibibytes) = @{ (entries($log, 'command'))[0] };
+    my ($own, $reached) = ($end - $start, 0);
+    for my $node (entries($log, 'node')) {
+        my ($from, $to) = @$node;
+        $own -= $to - ($from > $reached ? $from : $reached) if $to > $reached;
+        $reached = $to if $to > $reached;
+    }
+    return {wall => ($end - $start) / 1000, own => $own / 1000, cpu => $cpu / 1000,
+        megabytes => $kibibytes * 1024 / 1e6, output => $output};
+}
+
+# The milliseconds that bare srt takes under the settings of this command's last launch.
+sub bare {
+    my ($self, @command) = @_;
+    spill("$self->{node}.bare", '');
+    $self->measure(@command);
+    unlink "$self->{node}.bare";
+    my $last = (entries("$self->{node}.log", 'bare'))[-1] or die "srt did not start through the stopwatch\n";
+    return ($last->[1] - $last->[0]) / 1000;
+}
+
+sub unfenced {
+    my ($self, $work) = @_;
+    my $config = "$self->{root}/home/.abcd.noindex/config.json";
+    spill($config, '{"runner": {"sandbox": {"off": true}}}');
+    $work->();
+    unlink $config;
+}
+
+1;

@@ -1,0 +1,10 @@
+# `make bench` measures, prints the figures and writes them into docs/performance.md.
+# BENCH names some of launch, scale, status and guard; such a partial run only prints.
+
+.PHONY: bench
+bench: all $(BUILD)/stopwatch
+	@MAKE='$(MAKE)' lanes/bench/run $(abspath $(BUILD)/stopwatch) $(BENCH)
+
+$(BUILD)/stopwatch: $(OBJ)/lanes/bench/stopwatch.o $(BASE_OBJECTS)
+	@echo "  ld $@"
+	@$(CC) $(ALL_LDFLAGS) -o $@ $^ $(call pkg_libs,libcjson)

@@ -1,0 +1,114 @@
+/*
+ * Times a command, and apart from it the Node processes that it starts.
+ *
+ *   stopwatch LOG COMMAND...   appends "command START END CPU KIB" to LOG, and exits as it does
+ *   node ARGUMENT...           under this name: runs node.real, appends "node START END" to
+ * node.log
+ *
+ * Times are microseconds. As node it keeps Node's use of processor and memory out of its parent's
+ * account, so what the first form reports is the runtime's and its git's alone. Where the file
+ * node.bare exists, it first times `srt --settings FILE -- true` with the settings it was given.
+ * Its files lie beside it, because the runtime passes on no variable of ours.
+ */
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/os.h"
+#include "base/path.h"
+#include "base/str.h"
+
+enum {
+    BROKEN = 125
+};
+
+static long long now_us(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000LL + now.tv_nsec / 1000;
+}
+
+static long long to_us(struct timeval time)
+{
+    return time.tv_sec * 1000000LL + time.tv_usec;
+}
+
+static int timed(const char *log, const char *label, const char *const *argv)
+{
+    long long start = now_us();
+    pid_t pid = fork();
+    if (pid == 0) {
+        execvp(argv[0], (char *const *)argv);
+        _exit(BROKEN);
+    }
+    int status;
+    struct rusage use;
+    if (pid < 0 || wait4(pid, &status, 0, &use) < 0)
+        return BROKEN;
+    long long end = now_us();
+    int fd = open(log, O_WRONLY | O_APPEND | O_CREAT, 0600);
+    dprintf(fd, "%s %lld %lld %lld %ld\n", label, start, end,
+            to_us(use.ru_utime) + to_us(use.ru_stime),
+            os_kind() == OS_MACOS ? use.ru_maxrss / 1024 : use.ru_maxrss);
+    close(fd);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : BROKEN;
+}
+
+/* With no compile cache and no --debug, as a person would type it. */
+static int time_bare(const char *log, const char *const *argv)
+{
+    const char *const *settings = argv;
+    while (*settings && !str_eq(*settings, "--settings"))
+        settings++;
+    if (!*settings)
+        return BROKEN;
+    return timed(log, "bare",
+                 STR_LIST("env", "-u", "NODE_COMPILE_CACHE", argv[0], argv[1], "--settings",
+                          settings[1], "--", "true"));
+}
+
+static int time_node(const char *self, const char **argv)
+{
+    AUTO_FREE char *real = str_format("%s.real", self);
+    AUTO_FREE char *log = str_format("%s.log", self);
+    AUTO_FREE char *bare = str_format("%s.bare", self);
+    argv[0] = real;
+    if (access(bare, F_OK) == 0 && time_bare(log, argv) != 0)
+        return BROKEN;
+    return timed(log, "node", argv);
+}
+
+/* A child that nobody waits for is on nobody's account, so its status comes back over a pipe. */
+static int as_node(const char *self, const char **argv)
+{
+    int ends[2];
+    unsigned char status = BROKEN;
+    signal(SIGCHLD, SIG_IGN);
+    if (pipe(ends) < 0 || fcntl(ends[1], F_SETFD, FD_CLOEXEC) < 0)
+        return BROKEN;
+    if (fork() == 0) {
+        signal(SIGCHLD, SIG_DFL);
+        close(ends[0]);
+        status = (unsigned char)time_node(self, argv);
+        _exit(write(ends[1], &status, 1) != 1);
+    }
+    close(ends[1]);
+    if (read(ends[0], &status, 1) != 1)
+        return BROKEN;
+    wait(NULL); /* returns once the child is gone */
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    AUTO_FREE char *self = os_executable();
+    if (self && str_eq(path_name(self), "node"))
+        return as_node(self, (const char **)argv);
+    return argc < 3 ? BROKEN : timed(argv[1], "command", (const char *const *)argv + 2);
+}
