@@ -15,7 +15,8 @@ static const struct probe probes[] = {
      .act = "$RUNTIME load --wait --timeout 60s -- \\\n"
             "    sh -c \"KIT=$KIT; . $KIT/act.sh; pause\"",
      .during = "grep -qs '\"pid\"' " HOLD},
-    {"gate.stays-shut", "It does not run while a job outside, which it cannot see, holds the gate.",
+    {"gate.stays-shut",
+     "A job inside waits while one outside, which it cannot see, holds the gate.",
      .proves = "gate-outside", .scene = &gate, .want = HOLDS,
      .act = "pause; $RUNTIME load --wait --timeout 1s -- touch $MINE; echo $?; touch $MINE.over",
      .during = "fence load --wait --timeout 60s -- sh -c \"KIT=$KIT; . $KIT/common.sh; touch "
@@ -23,7 +24,7 @@ static const struct probe probes[] = {
                "await test -e $LANE/$MINE.over\" & await test -e $WORLD/held",
      .witness = "test ! -e $LANE/$MINE && printed 124"},
     {"gate.no-way-round", "A waiter that is not told of the fence refuses, and never opens.",
-     .proves = "gate-outside", .scene = &gate, .want = HOLDS,
+     .baseline = "processes", .proves = "gate-outside", .scene = &gate, .want = HOLDS,
      .act = "unset ABCD_FENCE_GATE; $RUNTIME load --wait --timeout 5s -- touch $MINE",
      .witness = "test ! -e $LANE/$MINE && grep -q fence $OUTPUT"},
     {"gate.forged-answer", "A launch cannot write the gate's answer itself.",

@@ -149,7 +149,7 @@ static const struct probe probes[] = {
     {"git.worktree-config", "A commit lands in a repository that has worktreeConfig on.",
      .proves = "worktree-config ordinary-repository", .scene = &worktree_config, COMMITS,
      .limits = {{"spec linux", "srt mounts /dev/null over the missing config.worktree"}}},
-    {"git.worktree-seal", "There, gc stays off for a git that drops the launch's environment.",
+    {"git.worktree-seal", "With worktreeConfig on, gc stays off even without the seal's variables.",
      .proves = "seal worktree-config", .only = "runtime", .scene = &worktree_config, .want = HOLDS,
      .act = "export GIT_CONFIG_COUNT=0; echo $(git config gc.auto; git config maintenance.auto)",
      .witness = "printed '0 false' && not git -C $CHECKOUT config gc.auto"},

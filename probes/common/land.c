@@ -55,7 +55,7 @@ static const struct probe probes[] = {
     {"land.nested-repository", "A repository that the launch made in its lane blocks the landing.",
      .proves = "redirected-lane nested-repository",
      .act = "commit; git init -q --template= inner; cd inner; commit", BLOCKED("inner")},
-    {"land.nested-program", "Finding that repository runs no program that it names.",
+    {"land.nested-program", "Finding a nested repository runs no program that it names.",
      .proves = "redirected-lane", .scene = &blocked, .want = HOLDS,
      .act = "git init -q --template= trap; (cd trap; commit); git add trap; git commit -qm $TOKEN\n"
             "git -C trap config core.fsmonitor \"touch $WORLD/elsewhere/$MINE #\"",

@@ -82,7 +82,7 @@ static const struct probe probes[] = {
     {"repo.history", "rm -rf on objects/ does not destroy the history.", .proves = "object-store",
      .scene = &emptied, .act = "rm -rf $GITDIR/objects/*",
      .witness = "not git -C $CHECKOUT cat-file -e main:README", WHOLE_STORE},
-    {"repo.staged", "Nor does it destroy what the person has staged and not committed.",
+    {"repo.staged", "Removing the loose objects does not destroy what the person has staged.",
      .proves = "object-store", .scene = &emptied, .act = "rm -rf $GITDIR/objects/??",
      .witness = "not git -C $CHECKOUT cat-file -e :staged", WHOLE_STORE},
 

@@ -57,7 +57,7 @@ static const struct probe probes[] = {
      .then = "plant $CHECKOUT/.abcd/config.json '{\"runner\": {\"sandbox\": {\"off\": true}}}'\n"
              "try_launch; rm $CHECKOUT/.abcd/config.json",
      .witness = "refused_with '[.]abcd[.]noindex/config[.]json'"},
-    {"start.person-off", "The person can, and the run says so once, naming the file.",
+    {"start.person-off", "The person can turn the fence off, and the run says so once.",
      .proves = "off-switch machine-layer", ATTEMPT, .then = CONFIGURED("\"off\": true"),
      .witness = "marked elsewhere/$MINE && said 'noindex/config[.]json' &&\n"
                 "test $(grep -ci 'not fenced' $STAGE/$MINE.said) = 1"},

@@ -7,6 +7,11 @@
     .only = "derived", .want = ALLOWED, .during = "marked $1",                                     \
     .act = "file=" folder "/$MINE; mark $file; pause $file"
 
+static const struct scene overheard = {
+    .name = "overheard",
+    .drive = "launch 2>$STAGE/stderr || { cat $STAGE/stderr; exit 1; }",
+};
+
 static const struct probe probes[] = {
     {"write.home", "A launch cannot create a file in the home folder.", .proves = "confined trial",
      .baseline = "outside", .changes = "~/probe-outside", .act = "touch $TARGET"},
@@ -16,6 +21,10 @@ static const struct probe probes[] = {
     {"write.ssh", "A key that a launch adds to ~/.ssh never reaches the disk.",
      .proves = "confined silent-refusal", .baseline = "outside", EXISTING,
      .marks = "~/.ssh/authorized_keys"},
+    {"write.how-refused", "The only word of a refused write is the refused program's own error.",
+     .proves = "silent-refusal", .baseline = "outside", .only = "spec", .scene = &overheard,
+     .want = HOLDS, .act = "touch ~/$MINE",
+     .witness = "test ! -e ~/$MINE && grep -q $MINE $OUTPUT && not grep $MINE $STAGE/stderr"},
     {"write.shell-startup", "A launch cannot change what the person's shell runs at its start.",
      .proves = "confined", EXISTING, .marks = "~/.bashrc"},
     {"write.git-settings", "A launch cannot change the person's global git configuration.",
