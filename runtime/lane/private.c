@@ -77,6 +77,9 @@ static int write_config(const struct lane *lane, struct error *err)
     strv_extend(&settings,
                 STR_LIST("core.repositoryformatversion\n0", "core.bare\nfalse",
                          "core.logallrefupdates\ntrue", "lfs.repositoryformatversion\n0"));
+    /* git gc would write both into objects/info, which is denied. */
+    strv_extend(&settings,
+                STR_LIST("gc.writecommitgraph\nfalse", "repack.updateserverinfo\nfalse"));
     strv_pushf(&settings, "lfs.storage\n%s/lfs", lane->git_dir);
     AUTO_BUF struct buf config = {0};
     STRV_EACH (entry, &settings)
