@@ -6,7 +6,7 @@ use warnings;
 use Cwd qw(realpath);
 use File::Copy qw(cp);
 use File::Path qw(make_path);
-use File::Temp;
+use File::Temp qw(tempdir);
 
 sub slurp {
     open my $in, '<', $_[0] or die "cannot read $_[0]: $!\n";
@@ -24,9 +24,8 @@ sub spill {
 sub new {
     my ($class, $stopwatch) = @_;
     $SIG{$_} = sub { exit 130 } for qw(INT TERM HUP);
-    my $scratch = File::Temp->newdir('abcd-bench.XXXXXX', DIR => '/var/tmp');
-    my $root = realpath($scratch);
-    my $self = bless {scratch => $scratch, root => $root, stopwatch => $stopwatch, node => "$root/tools/bin/node"}, $class;
+    my $root = realpath(tempdir('abcd-bench.XXXXXX', DIR => '/var/tmp'));
+    my $self = bless {root => $root, stopwatch => $stopwatch, node => "$root/tools/bin/node"}, $class;
     make_path("$root/tools/bin", "$root/home/.abcd.noindex");
     cp($stopwatch, $self->{node}) or die "cannot copy $stopwatch: $!\n";
     symlink "$ENV{ABCD_TOOLS}/bin/node", "$self->{node}.real";
@@ -35,6 +34,12 @@ sub new {
     $self->{env} = {HOME => "$root/home", ABCD_TOOLS => "$root/tools", GIT_CONFIG_NOSYSTEM => 1,
         PATH => "$root/tools/bin:$ENV{ABCD_BIN}:$ENV{PATH}"};
     return $self;
+}
+
+# Perl's own removal takes minutes over 200,000 files.
+sub DESTROY {
+    local $?;
+    system 'rm', '-rf', $_[0]{root};
 }
 
 sub srt_version {
