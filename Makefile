@@ -70,7 +70,7 @@ CLI_OBJECTS := $(call objects,runtime/cli)
 export PATH := $(if $(shell command -v srt),$(PATH):$(ABCD_TOOLS)/bin,$(ABCD_TOOLS)/bin:$(PATH))
 export ABCD_BIN := $(abspath $(BIN))
 # Where each lane leaves its TAP output or its probe record, for ci/tally and for CI to keep.
-RESULTS ?= $(BUILD)/results
+RESULTS := $(BUILD)/results
 export ABCD_RESULTS := $(abspath $(RESULTS))
 
 .PHONY: all clean

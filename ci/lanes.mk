@@ -24,7 +24,8 @@ preflight: all test-tools
 	@MAKE='$(MAKE)' ci/lanes --gate lint unit smoke fence-tests fence
 
 deep: all test-tools
-	@MAKE='$(MAKE)' ci/lanes matrix sanitize sanitize-fence faults mutants steady fuzz
+	@MAKE='$(MAKE)' FUZZ_SECONDS=$(or $(FUZZ_SECONDS),60) \
+		ci/lanes matrix sanitize sanitize-fence faults mutants steady fuzz
 
 SANITIZED = $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize SANITIZE=address,undefined \
 	CFLAGS='-O1 -g' RESULTS=$(RESULTS)/sanitize

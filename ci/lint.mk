@@ -45,7 +45,7 @@ tidy:
 	@$(MAKE) --no-print-directory -k BUILD=$(BUILD)/tidy WERROR=1 TIDY=1 objects
 
 lint-macos: $(BUILD)/macos/include
-	@ZIG_GLOBAL_CACHE_DIR=$(abspath $(BUILD))/macos/cache $(MAKE) --no-print-directory \
+	@ZIG_GLOBAL_CACHE_DIR="$(abspath $(BUILD))/macos/cache" $(MAKE) --no-print-directory \
 		BUILD=$(BUILD)/macos OS=macos WERROR=1 CFLAGS='-O0 -g0 -fno-sanitize=undefined' \
 		CC='$(LINT_BIN)/zig cc -target aarch64-macos' CPPFLAGS='-isystem $<' objects
 

@@ -3,7 +3,7 @@
 
 .PHONY: bench
 bench: all $(BUILD)/stopwatch
-	@MAKE='$(MAKE)' lanes/bench/run $(abspath $(BUILD)/stopwatch) $(BENCH)
+	@MAKE='$(MAKE)' lanes/bench/run "$(abspath $(BUILD)/stopwatch)" $(BENCH)
 
 $(BUILD)/stopwatch: $(OBJ)/lanes/bench/stopwatch.o $(BASE_OBJECTS)
 	@echo "  ld $@"
