@@ -55,6 +55,7 @@ const struct requirement requirements[] = {
     {"unified-log", LIMIT, "On macOS a refusal shows in the program's error and a live log alone."},
     {"no-process-tools", LIMIT, "On macOS a launch can run neither ps nor sysctl."},
     {"darwin-temp", LIMIT, "On macOS mktemp ignores TMPDIR unless its template names it."},
+    {"named-pipe", LIMIT, "On Linux, a named pipe that a launch can see is one that it can write."},
     {"privilege", LIMIT, "Root keeps its capabilities; srt 0.0.79 allows new user namespaces."},
 
     {"whole-tree-tools", GIT, "Placeholders break git add -A and its kin unless they are real."},
