@@ -89,7 +89,7 @@ static cJSON *reference(const struct world *world, struct error *err)
 }
 
 struct move {
-    char *from;
+    const char *from; /* "/" moves nothing */
     const char *to;
 };
 
@@ -97,7 +97,7 @@ struct move {
 static void move_paths(cJSON *json, const struct move *moves, size_t count)
 {
     for (size_t i = 0; cJSON_IsString(json) && i < count; i++)
-        if (!str_eq(moves[i].from, "/") && path_within(json->valuestring, moves[i].from)) {
+        if (strlen(moves[i].from) > 1 && path_within(json->valuestring, moves[i].from)) {
             AUTO_FREE char *moved =
                 str_format("%s%s", moves[i].to, json->valuestring + strlen(moves[i].from));
             cJSON_SetValuestring(json, moved);
@@ -113,9 +113,9 @@ static cJSON *moved_in(const struct world *world)
     AUTO_FREE char *here = path_resolve(".");
     bool in_a_project = !path_within(home, here);
     struct move moves[] = {
-        {in_a_project ? here : NULL, world_var(world, "LANE")},
-        {home, world_var(world, "HOME")},
-        {(char *)env_get(env_own(), "HOME"), world_var(world, "HOME")},
+        {in_a_project ? here : "/", world_var(world, "LANE")},
+        {str_or(home, "/"), world_var(world, "HOME")},
+        {str_or(env_get(env_own(), "HOME"), "/"), world_var(world, "HOME")},
     };
     cJSON *settings = cJSON_Duplicate(world->site->subject->settings, true);
     move_paths(json_get(settings, "filesystem"), moves, COUNT(moves));
