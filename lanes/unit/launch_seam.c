@@ -128,8 +128,7 @@ static int stop_under_keeper(const char *trap)
 {
     const char *body =
         kept(str_format("trap '%s' TERM; : >ready; while :; do sleep 0.02; done", trap));
-    struct keeper_spec spec = {.child = {.argv = STR_LIST("sh", "-c", body), .dir = scratch("")},
-                               .scratch = nothing};
+    struct keeper_spec spec = {.child = {.argv = STR_LIST("sh", "-c", body), .dir = scratch("")}};
     pid_t keeper = keeper_spawn(&spec, NULL);
     while (!path_exists(scratch("ready")) && !proc_ended(keeper))
         os_sleep_ms(5);

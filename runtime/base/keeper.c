@@ -72,7 +72,9 @@ pid_t keeper_spawn(const struct keeper_spec *spec, struct error *err)
     int status = keep(spec, parent, &failure);
     if (failure.message)
         dprintf(STDERR_FILENO, "%s\n", failure.message);
-    for (const char *const *folder = spec->scratch; *folder && getppid() != parent; folder++)
-        dir_remove(*folder, NULL);
+    if (spec->child_temp)
+        dir_remove(spec->child_temp, NULL);
+    if (spec->scratch && getppid() != parent)
+        dir_remove(spec->scratch, NULL);
     _exit(status < 0 ? 127 : status);
 }

@@ -10,8 +10,9 @@
 
 struct keeper_spec {
     struct proc_spec child;
-    const char *lock; /* a file that the keeper holds locked while it lives; may be NULL */
-    const char *const *scratch; /* folders that it removes if we die, NULL-terminated */
+    const char *lock;       /* a file that the keeper holds locked while it lives; may be NULL */
+    const char *child_temp; /* a folder that it removes once the child is gone; may be NULL */
+    const char *scratch;    /* a folder that it removes if we die; may be NULL */
 };
 
 /* Returns the keeper's pid. Its status is the child's, or 127 with the reason on its stderr. */

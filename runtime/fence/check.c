@@ -96,7 +96,8 @@ static int capture_in(const struct checked_fence *fence, const char *folder,
                                          .in = PROC_NULL,
                                          .out = out,
                                          .err = errors},
-                               .scratch = STR_LIST(folder, wrapped.scratch)};
+                               .child_temp = wrapped.scratch,
+                               .scratch = folder};
     pid_t keeper = out < 0 || errors < 0 ? -1 : keeper_spawn(&spec, err);
     if (keeper < 0)
         return -1;
@@ -134,7 +135,7 @@ static int judge_trial(struct checked_fence *fence, const char *inside, const ch
         return error_fix(err, "remove it, and install a tested version (%s)",
                          backend->tested_versions);
     }
-    if (started && strstr(result->out.data, "finished"))
+    if (started && strstr(buf_text(&result->out), "finished"))
         return 0;
     AUTO_FREE char *said = text_clip(str_trim(result->err.data), 1500);
     error_set(err, "the trial launch %s (exit status %d)%s%s",
