@@ -20,7 +20,7 @@ $(commit_line three)
 job_world() {
     world_make
     export PATH=$ROOT/standins:$PATH ANTHROPIC_API_KEY=dummy
-    # Short, or the runtime would pass it over; it shows what is left behind.
+    # Short, or the runtime would pass it over. A kill can leave a folder of its in here.
     TMPDIR=$(mktemp -d /tmp/f.XXXXXX)
     JOB_TMP=$TMPDIR
     export TMPDIR
@@ -60,7 +60,9 @@ assert_nothing_torn() {
     assert_equal "$(git show :staged)" staged
 }
 
+# assert_recovers [OPTION OF run...]
 # The next command settles the lane, more work goes into it, and all of it lands, signed.
+# shellcheck disable=SC2120
 assert_recovers() {
     local confirmed
     assert_nothing_torn
@@ -72,8 +74,11 @@ assert_recovers() {
     run_logged git fsck --no-dangling
     assert_success
 
-    fence run --lane job "$(commit_line again)
-@receipt"
+    fence run --lane job "$@" "@role implementer
+$(commit_line again)
+@receipt
+@role reviewer
+@receipt approve"
     assert_success
     assert_lands "$confirmed again"
 }
@@ -91,6 +96,6 @@ assert_lands() {
     done
     assert_equal "$(git -C "$WORLD/remote" rev-parse build/job/work)" "$(git rev-parse build/job/work)"
     assert_equal "$(find "$HOME"/.abcd.noindex/worktrees -type f -empty -name '.*')" ""
-    assert_equal "$(find "$HOME/.abcd.noindex/fence" "$JOB_TMP" -mindepth 1 -maxdepth 1)" ""
+    assert_equal "$(find "$HOME/.abcd.noindex/fence" -mindepth 1 -maxdepth 1)" ""
     assert_nothing_torn
 }

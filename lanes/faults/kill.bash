@@ -30,6 +30,9 @@ kill_during() {
     step=$((1 + $2 * 618034 % 1000000 * steps / 1000000))
     start "$1" "$step"
     [[ $output == *"killed at step $step" ]] || skip "it finished before step $step"
+    if compgen -G "$HOME/.abcd.noindex/worktrees/*/*/confirmed" >/dev/null; then
+        assert_equal "$(ls "$JOB_TMP")" ""
+    fi
     if [ "$1" = land ]; then
         assert_nothing_torn
         assert_lands "one two three"

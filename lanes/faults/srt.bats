@@ -40,5 +40,5 @@ $(commit_line one)
     assert_failure 2
 
     mv "$WORLD/tools/gone" "$WORLD/tools/srt"
-    assert_recovers
+    assert_recovers --role implementer --role reviewer
 }
