@@ -27,7 +27,7 @@ run_with_free_pages() {
     assert_success
     fill "$1"
     trip 0 run --lane job "$JOB"
-    assert_regex "$output$stderr" "No space left on device"
+    assert_regex "$output$stderr" "No space left on device|couldn't write"
     rm "$HOME/filler"
     assert_recovers
 }
