@@ -81,9 +81,9 @@ teardown() {
     echo mine >"$HOME/victim"
     inside a "commit one; cd \"\$OWN\"; mkdir -p refs/worktree; echo $(printf %040d 1) >refs/worktree/x
         ln -sf '$HOME/victim' \"\$COMMON/logs/refs/heads/build/a/work\"; rm HEAD; mkfifo HEAD
-        echo garbage >index; perl -e 'truncate shift, 1 << 32' logs/HEAD
+        echo 'ref: refs/heads/main' >ORIG_HEAD; echo garbage >index; perl -e 'truncate shift, 1 << 32' logs/HEAD
         touch \"\$COMMON/refs/heads/build/a/bad name\"; chmod 0 . \"\$COMMON/refs/heads/build/a\""
-    assert_blockers a head git-folder:HEAD git-folder:index git-folder:logs/HEAD git-folder:refs/worktree/x \
+    assert_blockers a head git-folder:HEAD git-folder:ORIG_HEAD git-folder:index git-folder:logs/HEAD git-folder:refs/worktree/x \
         git-folder:logs/refs/heads/build/a/work "git-folder:refs/heads/build/a/bad name"
     git update-ref refs/heads/build/a/work build/a/work~
     assert_equal "$(cat "$HOME/victim")" mine

@@ -162,6 +162,14 @@ static int repair_index(struct lane *lane, const char *head, struct error *err)
     return git_call(lane->repo, &rebuild, NULL, err);
 }
 
+/* Like ORIG_HEAD. git updates these through a symbolic ref, so one could move any branch. */
+static bool is_root_ref(const struct lane *lane, const char *path)
+{
+    const char *name = str_after(str_after(path, lane->git_dir), "/");
+    return name && !strchr(name, '/') && (str_ends(name, "_HEAD") || str_eq(name, "AUTO_MERGE")) &&
+           !str_in(name, STR_LIST("FETCH_HEAD", "MERGE_HEAD"));
+}
+
 int repair_git_files(struct lane *lane, const struct strv *changed, const char *head,
                      struct error *err)
 {
@@ -170,12 +178,14 @@ int repair_git_files(struct lane *lane, const struct strv *changed, const char *
     AUTO_FREE char *branch_logs = path_join(lane->repo->git_dir, "logs");
     int checks = 0;
     STRV_EACH (path, changed) {
-        bool log = path_within(path, own_logs) || path_within(path, branch_logs);
-        if (!log && !path_within(path, own_refs))
-            continue;
-        AUTO_FREE char *id = log ? NULL : refs_read_file(path);
-        bool whole = ++checks <= CHECKS_MAX && (log ? reflog_is_whole(lane->repo, path, head)
-                                                    : objects_whole_commit(lane->repo, id, head));
+        AUTO_FREE char *id = refs_read_file(path);
+        bool whole = true;
+        if (path_within(path, own_logs) || path_within(path, branch_logs))
+            whole = ++checks <= CHECKS_MAX && reflog_is_whole(lane->repo, path, head);
+        else if (path_within(path, own_refs))
+            whole = ++checks <= CHECKS_MAX && objects_whole_commit(lane->repo, id, head);
+        else if (is_root_ref(lane, path))
+            whole = !id || git_is_id(id);
         if (!whole &&
             scrub_set_aside(lane, "git-folder", path, "corrupt, or names missing objects", err) < 0)
             return -1;

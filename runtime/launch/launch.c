@@ -208,6 +208,18 @@ static int perform(struct launch *launch, struct error *err)
     return result;
 }
 
+static void fail(cJSON *entry, const char *outcome, const struct error *why)
+{
+    set_outcome(entry, outcome, why->message);
+    json_set_string(entry, "fix", why->fix);
+}
+
+static void fail_fenced(const struct launch *launch, struct error *why)
+{
+    str_take(&why->fix, session_with_off_switch(launch->site->session, why->fix));
+    fail(launch->entry, "fenced", why);
+}
+
 static void judge_unstarted(const struct launch *launch)
 {
     const struct session *session = launch->site->session;
@@ -215,9 +227,7 @@ static void judge_unstarted(const struct launch *launch)
     error_set(&why, "the fence did not start (exit status %d): %s", launch->report.fence_status,
               str_or(launch->observer.fence_said.data, "it gave no reason"));
     session->fence.backend->diagnose(&why);
-    AUTO_FREE char *fix = session_with_off_switch(session, why.fix);
-    set_outcome(launch->entry, "fenced", why.message);
-    json_set_string(launch->entry, "fix", fix);
+    fail_fenced(launch, &why);
 }
 
 /* No exit status can make a launch ok by itself: the stage and the transcript must both agree. */
@@ -269,12 +279,6 @@ static void inspect(struct launch *launch)
     }
 }
 
-static void fail(cJSON *entry, const char *outcome, const struct error *why)
-{
-    set_outcome(entry, outcome, why->message);
-    json_set_string(entry, "fix", why->fix);
-}
-
 cJSON *launch(const struct site *site, const struct launch_request *request, struct error *err)
 {
     AUTO(launch_free)
@@ -295,7 +299,7 @@ cJSON *launch(const struct site *site, const struct launch_request *request, str
     else if (prepare(&launch, &why) < 0)
         fail(launch.entry, "failed", &why);
     else if (wrap(&launch, &why) < 0 || perform(&launch, &why) < 0)
-        fail(launch.entry, "fenced", &why);
+        fail_fenced(&launch, &why);
     else
         judge_ending(&launch);
 
