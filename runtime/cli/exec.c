@@ -64,7 +64,7 @@ const struct verb verb_exec = {
     "Runs a command as a fenced launch. Its streams and exit status pass through, and what it was\n"
     "refused is recorded. Without --lane it gets a new lane.\n\n"
     "Options:\n" LANE_OPTIONS_HELP "  --runner NAME   let it reach this runner's model, as a "
-                                   "command of that name may\n" TIMEOUT_OPTION_HELP "\n"
+    "command of that name may\n" TIMEOUT_OPTION_HELP "\n"
     "Example:\n"
     "  abcd-fence exec --lane try -- make test\n",
     exec,
