@@ -24,7 +24,7 @@ struct policy {
 
 #define AUTO_POLICY AUTO(policy_free)
 #define POLICY_EACH(entry, policy, of_kind)                                                        \
-    for (const struct rule *entry = policy_next(policy, NULL, of_kind); (entry);                   \
+    for (const struct rule *(entry) = policy_next(policy, NULL, of_kind); (entry);                 \
          (entry) = policy_next(policy, entry, of_kind))
 
 /* A rule that is there already keeps its first reason. */
