@@ -65,6 +65,7 @@ start_fence() {
 
 # Waits for it, and sets $status and $output.
 # shellcheck disable=SC2034
+# shellcheck disable=SC2034
 await_fence() {
     status=0
     wait "$PID" || status=$?

@@ -118,8 +118,8 @@ teardown() {
 @test "a closed pipe ends the command, and a missing one is absent" {
     run_logged sh -c 'abcd-fence exec --lane a -- yes | head -n 1'
     assert_output y
-    fence exec --lane a -- no-such-program
-    assert_failure 127
+    run_logged sh -c 'abcd-fence exec --lane a -- no-such-program; echo $?'
+    assert_output 127
     assert_field a '[.launches[] | [.outcome, .exit_code]]' '[["failed",141],["absent",127]]'
 }
 
