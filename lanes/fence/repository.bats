@@ -41,6 +41,16 @@ teardown() {
     assert_repository_sound
 }
 
+@test "an object that is pruned and written anew while it is being judged is no damage" {
+    object=$CHECKOUT/.git/objects/$(echo one | git hash-object --stdin | sed 's|..|&/|')
+    git=$(command -v git)
+    program git "case \"\$*\" in *fsck*) mkdir '$WORLD/once' || exec '$git' \"\$@\" ;; *) exec '$git' \"\$@\" ;; esac
+mv '$object' '$WORLD/away'; '$git' \"\$@\"; cp '$WORLD/away' '$object'"
+    inside a 'commit one'
+    assert [ -e "$WORLD/away" ]
+    assert_blockers a
+}
+
 @test "a launch that deletes its own new objects is rolled back to its last good commit" {
     inside a 'commit one'
     good=$(git rev-parse build/a/work)

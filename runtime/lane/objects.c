@@ -11,7 +11,8 @@
 #include "lane/scrub.h"
 
 enum {
-    SHIELD_TRIES = 4,
+    SHIELD_TRIES = 6,
+    SPARE_ROUNDS = 10,
     LOOSE_NAME_LEN = GIT_ID_LEN + 1, /* ab/cdef… */
 };
 
@@ -111,9 +112,43 @@ static char *blamed_by(const char *line, bool malformed_too)
     return str_ndup(path + strlen("/objects/"), LOOSE_NAME_LEN);
 }
 
-/* Returns how many objects git fsck blamed. It may give up at the first. */
-static int fsck_once(struct lane *lane, const char *stage, bool malformed_too, struct error *err)
+static char *stamp_loose(const struct lane *lane, const char *name)
 {
+    AUTO_FREE char *path = str_format("%s/objects/%s", lane->repo->git_dir, name);
+    return file_stamp(AT_FDCWD, path, name);
+}
+
+/*
+ * Returns 1 where git fsck is to run again. A verdict counts only for a file that stood still
+ * meanwhile: git gc may prune an object, and another lane write it anew.
+ */
+static int act_on_blame(struct lane *lane, const char *stage, const char *name,
+                        const struct strv *stamps, struct error *err)
+{
+    AUTO_FREE char *link = str_format("%s/objects/%s", stage, name);
+    AUTO_FREE char *real = str_format("%s/objects/%s", lane->repo->git_dir, name);
+    if (strlen(name) != LOOSE_NAME_LEN || strchr(name, '.') || !path_exists(link))
+        return 0;
+    AUTO_FREE char *now = stamp_loose(lane, name);
+    if (now && !strv_search(stamps, now))
+        return 1;
+    unlink(link);
+    const char *why = "corrupt, malformed or not what its name says";
+    return now && scrub_set_aside(lane, "objects", real, why, err) < 0 ? -1 : 1;
+}
+
+/* Returns 1 where git fsck blamed something: it may have given up at the first. */
+static int fsck_once(struct lane *lane, const char *stage, const struct strv *suspects,
+                     bool malformed_too, struct error *err)
+{
+    AUTO_STRV struct strv stamps = {0};
+    STRV_EACH (name, suspects) {
+        char *stamp = stamp_loose(lane, name);
+        if (stamp)
+            strv_take(&stamps, stamp);
+    }
+    strv_sort(&stamps);
+
     AUTO_FREE char *git_dir = str_format("GIT_DIR=%s", stage);
     AUTO_RESULT struct proc_result result = {0};
     AUTO_STRV struct strv lines = {0};
@@ -121,24 +156,17 @@ static int fsck_once(struct lane *lane, const char *stage, bool malformed_too, s
     if (git_try(lane->repo, &fsck, &result, err) < 0)
         return -1;
     strv_split(&lines, result.err.data, "\n");
-    int blamed = 0;
+    int again = 0;
     STRV_EACH (line, &lines) {
         AUTO_FREE char *name = blamed_by(line, malformed_too);
-        if (!name || strlen(name) != LOOSE_NAME_LEN || strchr(name, '.'))
-            continue;
-        AUTO_FREE char *link = str_format("%s/objects/%s", stage, name);
-        AUTO_FREE char *real = str_format("%s/objects/%s", lane->repo->git_dir, name);
-        if (unlink(link) < 0)
-            continue;
-        blamed++;
-        if (path_exists(real) &&
-            scrub_set_aside(lane, "objects", real, "corrupt, malformed or not what its name says",
-                            err) < 0)
+        int acted = name ? act_on_blame(lane, stage, name, &stamps, err) : 0;
+        if (acted < 0)
             return -1;
+        again |= acted;
     }
-    if (blamed == 0 && result.status >= 128)
+    if (!again && result.status >= 128)
         return error_set(err, "git fsck failed: %.300s", result.err.data);
-    return blamed;
+    return again;
 }
 
 /* git fsck judges the suspects alone: they are linked into a repository that has nothing else. */
@@ -159,11 +187,12 @@ static int fsck_suspects(struct lane *lane, const char *scratch, const struct st
         if (symlink(real, link) < 0)
             return error_errno(err, "cannot create %s", link);
     }
-    int blamed;
-    do
-        blamed = fsck_once(lane, stage, malformed_too, err);
-    while (blamed > 0);
-    return blamed;
+    for (size_t round = 0; round < suspects->len + SPARE_ROUNDS; round++) {
+        int again = fsck_once(lane, stage, suspects, malformed_too, err);
+        if (again <= 0)
+            return again;
+    }
+    return error_set(err, "the loose objects keep changing while git fsck reads them");
 }
 
 /* A running sibling may have left a corrupt object, on which git pack-objects gives up. */
