@@ -18,6 +18,9 @@ char *os_executable(void);
 /* open(2), close-on-exec, that fails on a symbolic link in any component. */
 int os_open_real(const char *path, int flags, mode_t mode);
 
+/* True only where one call shows that no part of `path` that exists is a link. */
+bool os_has_no_link(const char *path);
+
 /* Copies a regular file to a new one, as a clone or reflink where the filesystem offers it. */
 int os_copy_file(const char *from, const char *to);
 

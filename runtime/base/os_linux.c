@@ -52,6 +52,13 @@ int os_open_real(const char *path, int flags, mode_t mode)
     return fd < 0 && (errno == ENOSYS || errno == EPERM) ? open_by_steps(path, flags, mode) : fd;
 }
 
+bool os_has_no_link(const char *path)
+{
+    struct open_how how = {.flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_NO_SYMLINKS};
+    AUTO_CLOSE int fd = (int)syscall(SYS_openat2, AT_FDCWD, path, &how, sizeof how);
+    return fd >= 0 || errno == ENOENT;
+}
+
 int os_copy_file(const char *from, const char *to)
 {
     struct stat info;

@@ -27,6 +27,12 @@ int os_open_real(const char *path, int flags, mode_t mode)
     return open(path, (flags & ~O_NOFOLLOW) | O_NOFOLLOW_ANY | O_CLOEXEC, mode);
 }
 
+bool os_has_no_link(const char *path)
+{
+    (void)path;
+    return false;
+}
+
 int os_copy_file(const char *from, const char *to)
 {
     /* COPYFILE_CLONE tries clonefile(2), then copies; it follows no link and replaces nothing. */

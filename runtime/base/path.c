@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/os.h"
 #include "base/str.h"
 
 enum {
@@ -92,6 +93,9 @@ char *path_clean(const char *path)
 
 char *path_resolve(const char *path)
 {
+    /* A ".." could step back from what is missing to a link. */
+    if (path[0] == '/' && !strstr(path, "..") && os_has_no_link(path))
+        return path_clean(path);
     char *at = path[0] == '/' ? NULL : getcwd(NULL, 0);
     int links = LINKS_MAX;
     if (!at)

@@ -226,7 +226,10 @@ void strv_remove(struct strv *list, size_t index)
 
 void strv_sort(struct strv *list)
 {
-    if (list->len)
+    size_t ordered = 1;
+    while (ordered < list->len && strcmp(list->items[ordered - 1], list->items[ordered]) <= 0)
+        ordered++;
+    if (ordered < list->len)
         qsort(list->items, list->len, sizeof(char *), compare_items);
 }
 

@@ -125,11 +125,15 @@ int refs_read(const struct repo *repo, const char *git_dir, const char *folder, 
     strv_sort(&found);
     if (refs_read_packed(git_dir, folder, &packed, err) < 0)
         return -1;
-    for (size_t i = 0; i < packed.len; i++)
-        if (!refs_find(&found, packed.items[i]))
-            strv_take(refs, STEAL(packed.items[i]));
-    strv_extend(refs, strv_list(&found));
-    strv_sort(refs);
+    strv_sort(&packed);
+    for (size_t i = 0, k = 0; i < found.len || k < packed.len;) {
+        int order = i == found.len    ? 1
+                    : k == packed.len ? -1
+                                      : compare_names(found.items[i], packed.items[k]);
+        strv_take(refs, order <= 0 ? STEAL(found.items[i]) : STEAL(packed.items[k]));
+        i += order <= 0;
+        k += order >= 0;
+    }
     return 0;
 }
 
