@@ -1,0 +1,32 @@
+#!/usr/bin/env bats
+# The manual points only at what exists.
+
+setup() {
+    load ../helpers
+    world_make
+    cd "$ROOT" || return
+}
+
+@test "every relative link leads to a file, and to a heading in it" {
+    broken=
+    for page in README.md docs/*.md; do
+        while IFS='#' read -r file anchor; do
+            target=$(dirname "$page")/${file:-$(basename "$page")}
+            [[ -e $target ]] && { [[ -z $anchor ]] ||
+                sed -n 's/^##* //p' "$target" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9\n-' | grep -qxe "$anchor"; } ||
+                broken+="$page: $file#$anchor"$'\n'
+        done < <(grep -o '\]([^):]*)' "$page" | cut -c 3- | tr -d ')')
+    done
+    assert_equal "$broken" ""
+}
+
+@test "the threat model names each limit that the probes know, and no probe that is not there" {
+    catalogue=$(abcd-probe list --json)
+    # shellcheck disable=SC2016
+    named=$(grep -o '\[`[a-z]*\.[a-z0-9-]*`\](\.\./probes' docs/threat-model.md | cut -d '`' -f 2 | sort -u)
+    limits=$(jq -r '.probes[] | select(.topic != "macos")
+        | select(any(.limits[].when; any(.[]; . == "spec" or . == "!runtime") | not)) | .id' <<<"$catalogue" | sort)
+    assert [ -n "$limits" ]
+    assert_equal "$(comm -23 <(echo "$limits") <(echo "$named"))" ""
+    assert_equal "$(comm -23 <(echo "$named") <(jq -r '.probes[].id' <<<"$catalogue" | sort))" ""
+}
