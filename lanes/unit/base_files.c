@@ -30,6 +30,19 @@ Test(files, untrusted_read_refuses_links_fifos_and_size)
     cr_assert_str_eq(text.data, "12345");
 }
 
+Test(files, a_pointer_names_the_path_on_its_first_line)
+{
+    const char *dir = scratch_dir("tree");
+    scratch_file("tree/crlf", "gitdir: ../git dir \r\nmore\n");
+    scratch_file("tree/bare", "gitdir: \n");
+    scratch_file("tree/empty", "");
+    cr_assert_str_eq(kept(file_read_pointer(dir, "crlf", "gitdir: ")), scratch("git dir "));
+    cr_assert_null(file_read_pointer(dir, "crlf", "ref: "));
+    cr_assert_null(file_read_pointer(dir, "bare", "gitdir: "));
+    cr_assert_null(file_read_pointer(dir, "empty", ""));
+    cr_assert_null(file_read_pointer(dir, "missing", ""));
+}
+
 Test(files, write_replaces_a_link_and_never_follows_one)
 {
     const char *victim = scratch_file("dir/victim", "mine");

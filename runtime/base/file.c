@@ -92,6 +92,18 @@ int file_read_untrusted(const char *path, size_t max, struct buf *out, struct er
     return fd < 0 ? -1 : read_opened(fd, path, max, out, err);
 }
 
+char *file_read_pointer(const char *dir, const char *name, const char *prefix)
+{
+    AUTO_FREE char *path = path_join(dir, name);
+    AUTO_BUF struct buf text = {0};
+    if (file_read_untrusted(path, 8192, &text, NULL) < 0)
+        return NULL;
+    buf_truncate(&text, strcspn(buf_text(&text), "\r\n"));
+    const char *target = str_or(str_after(text.data, prefix), NULL);
+    AUTO_FREE char *joined = target ? path_join(dir, target) : NULL;
+    return joined ? path_resolve(joined) : NULL;
+}
+
 static int replace(const char *path, const void *data, size_t len, mode_t mode, bool durable,
                    struct error *err)
 {

@@ -34,6 +34,11 @@ const char *path_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
+char *path_unmarked(const char *name)
+{
+    return str_ndup(name, strlen(name) - str_ends(name, "/"));
+}
+
 bool path_within(const char *path, const char *root)
 {
     const char *rest = root ? str_after(path, root) : NULL;

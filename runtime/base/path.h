@@ -8,6 +8,8 @@ char *path_join(const char *dir, const char *name);
 char *path_parent(const char *path);
 /* The last component; points into `path`. */
 const char *path_name(const char *path);
+/* Without the slash that marks a folder's name. */
+char *path_unmarked(const char *name);
 
 /* Whether `path` is `root` or lies below it, by their text alone. False when either is NULL. */
 bool path_within(const char *path, const char *root);

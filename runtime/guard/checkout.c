@@ -8,22 +8,11 @@
 #include "base/file.h"
 #include "base/path.h"
 
-/* The path that the one-line file <dir>/<name> gives after `lead`, or NULL. */
-static char *read_pointer(const char *dir, const char *name, const char *lead)
-{
-    AUTO_FREE char *path = path_join(dir, name);
-    AUTO_BUF struct buf text = {0};
-    if (file_read_untrusted(path, 8192, &text, NULL) < 0 || !str_starts(str_trim(text.data), lead))
-        return NULL;
-    AUTO_FREE char *target = path_join(dir, text.data + strlen(lead));
-    return path_resolve(target);
-}
-
 static char *find_git_dir(const char *tree)
 {
     AUTO_FREE char *entry = path_join(tree, ".git");
     AUTO_FREE char *real = path_resolve(entry);
-    return path_is_dir(real) ? STEAL(real) : read_pointer(tree, ".git", "gitdir: ");
+    return path_is_dir(real) ? STEAL(real) : file_read_pointer(tree, ".git", "gitdir: ");
 }
 
 static void add_other(struct checkout *checkout, const char *git_entry)
@@ -41,7 +30,7 @@ static void find_others(struct checkout *checkout)
     dir_list(folder, &names, NULL);
     STRV_EACH (name, &names) {
         AUTO_FREE char *git_dir = path_join(folder, name);
-        AUTO_FREE char *entry = read_pointer(git_dir, "gitdir", "");
+        AUTO_FREE char *entry = file_read_pointer(git_dir, "gitdir", "");
         add_other(checkout, entry);
     }
 }
@@ -74,7 +63,7 @@ void checkout_find(const char *dir, const char *home, struct checkout *checkout)
         str_take(&checkout->tree, str_dup(dir));
         return;
     }
-    checkout->common_dir = read_pointer(checkout->git_dir, "commondir", "");
+    checkout->common_dir = file_read_pointer(checkout->git_dir, "commondir", "");
     if (!checkout->common_dir)
         checkout->common_dir = str_dup(checkout->git_dir);
     find_others(checkout);

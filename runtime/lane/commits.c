@@ -114,8 +114,7 @@ int commits_inspect(struct lane *lane, const char *before, const char *head,
     strv_extend(&patterns, obeyed_later);
     add_hooks_path(lane->repo, &patterns);
     for (; *protected_names; protected_names++)
-        strv_take(&patterns, str_ndup(*protected_names,
-                                      strlen(*protected_names) - str_ends(*protected_names, "/")));
+        strv_take(&patterns, path_unmarked(*protected_names));
     block_changes(lane, &changes, &patterns, added);
     return 0;
 }

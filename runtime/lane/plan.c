@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/dir.h"
+#include "base/file.h"
 #include "base/os.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -166,9 +167,9 @@ static int plan_new(struct lane *lane, const struct repo *repo, const struct lan
 /* The git folder of `worktree`, where the two point at each other and it is this repository's. */
 static char *linked_git_dir(const struct repo *repo, const char *worktree)
 {
-    AUTO_FREE char *git_dir = repo_read_pointer(worktree, ".git", "gitdir: ");
+    AUTO_FREE char *git_dir = file_read_pointer(worktree, ".git", "gitdir: ");
     AUTO_FREE char *parent = git_dir ? path_parent(git_dir) : NULL;
-    AUTO_FREE char *back = git_dir ? repo_read_pointer(git_dir, "gitdir", "") : NULL;
+    AUTO_FREE char *back = git_dir ? file_read_pointer(git_dir, "gitdir", "") : NULL;
     AUTO_FREE char *admin = path_join(repo->git_dir, "worktrees");
     AUTO_FREE char *pointer = path_join(worktree, ".git");
     return str_eq(parent, admin) && str_eq(back, pointer) ? STEAL(git_dir) : NULL;
@@ -241,7 +242,7 @@ static int check_reentry(const struct lane *lane, const struct lane_wish *wish, 
                   lane_kinds[lane->kind], lane->base);
         return error_fix(err, "choose another --lane, or leave out --private and --base");
     }
-    AUTO_FREE char *git_dir = repo_read_pointer(lane->worktree, ".git", "gitdir: ");
+    AUTO_FREE char *git_dir = file_read_pointer(lane->worktree, ".git", "gitdir: ");
     if (lane_unsettled(lane) || (str_eq(git_dir, lane->git_dir) && path_is_dir(git_dir)))
         return 0;
     error_set(err, "the worktree of the lane %s, %s, is gone or no longer its own", lane->name,

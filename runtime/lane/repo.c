@@ -9,18 +9,6 @@
 #include "base/path.h"
 #include "lane/git.h"
 
-char *repo_read_pointer(const char *dir, const char *name, const char *prefix)
-{
-    AUTO_FREE char *path = path_join(dir, name);
-    AUTO_BUF struct buf text = {0};
-    if (file_read_untrusted(path, 8192, &text, NULL) < 0)
-        return NULL;
-    text.data[strcspn(text.data, "\r\n")] = '\0';
-    const char *target = str_or(str_after(text.data, prefix), NULL);
-    AUTO_FREE char *joined = target ? path_join(dir, target) : NULL;
-    return joined ? path_resolve(joined) : NULL;
-}
-
 static bool holds(const char *dir, const char *name)
 {
     AUTO_FREE char *path = path_join(dir, name);
@@ -49,17 +37,17 @@ char *repo_find_root(const char *start, const char *abcd)
 static void locate(struct repo *repo, const char *root)
 {
     AUTO_FREE char *dot_git = path_join(root, ".git");
-    repo->start_git_dir = repo_read_pointer(root, ".git", "gitdir: ");
+    repo->start_git_dir = file_read_pointer(root, ".git", "gitdir: ");
     if (!repo->start_git_dir)
         repo->start_git_dir = path_resolve(path_exists(dot_git) ? dot_git : root);
 
     /* A private lane borrows the objects of its checkout; a linked worktree names it. */
     AUTO_FREE char *objects =
         path_within(repo->start_git_dir, repo->store)
-            ? repo_read_pointer(repo->start_git_dir, "objects/info/alternates", "")
+            ? file_read_pointer(repo->start_git_dir, "objects/info/alternates", "")
             : NULL;
     repo->git_dir =
-        objects ? path_parent(objects) : repo_read_pointer(repo->start_git_dir, "commondir", "");
+        objects ? path_parent(objects) : file_read_pointer(repo->start_git_dir, "commondir", "");
     if (objects)
         str_take(&repo->start_git_dir, str_dup(repo->git_dir));
     bool main_worktree = !repo->git_dir && path_exists(dot_git);

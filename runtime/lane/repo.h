@@ -26,8 +26,6 @@ void repo_free(struct repo *repo);
 
 /* The nearest folder at or above `start` that git would take for a worktree's root, or NULL. */
 char *repo_find_root(const char *start, const char *abcd);
-/* The real path that the one-line file `name` of `dir` holds after `prefix`, or NULL. */
-char *repo_read_pointer(const char *dir, const char *name, const char *prefix);
 
 /* The last value of `key`, which is in lower case but for its subsection, or NULL. */
 const char *repo_config(const struct repo *repo, const char *key);

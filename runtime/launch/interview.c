@@ -18,9 +18,10 @@ static bool touches_settings(const struct session *session, const char *folder)
     AUTO_STRV struct strv places = {0};
     AUTO_FREE char *hooks = repo_config_path(repo, "core.hookspath");
     strv_extend(&places, STR_LIST(repo->git_dir, repo->runs, repo->locks, hooks));
-    for (const char *const *name = session->fence.backend->protected_names; *name; name++)
-        strv_pushf(&places, "%s/%.*s", repo->checkout, (int)(strlen(*name) - str_ends(*name, "/")),
-                   *name);
+    for (const char *const *name = session->fence.backend->protected_names; *name; name++) {
+        AUTO_FREE char *unmarked = path_unmarked(*name);
+        strv_take(&places, path_join(repo->checkout, unmarked));
+    }
     STRV_EACH (place, &places)
         if (path_within(place, folder) || path_within(folder, place))
             return true;

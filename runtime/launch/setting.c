@@ -52,7 +52,7 @@ int setting_derive(struct setting *setting, const struct site *site, const struc
 
     AUTO_STRV struct strv protected_names = {0};
     for (const char *const *name = session->fence.backend->protected_names; *name; name++)
-        strv_take(&protected_names, str_ndup(*name, strlen(*name) - str_ends(*name, "/")));
+        strv_take(&protected_names, path_unmarked(*name));
     struct derivation from = {
         .config = &session->config,
         .checkout = session->repo.checkout,
