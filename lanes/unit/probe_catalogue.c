@@ -49,7 +49,7 @@ static void assert_known_facts(const char *id, const char *condition)
     STRV_EACH (word, &words)
         cr_assert(str_starts(word, "srt-0.") ||
                       str_in(word, STR_LIST("runtime", "spec", "settings", "wrap", "derived", "srt",
-                                            "linux", "macos", "root")),
+                                            "linux", "macos", "root", "nesting")),
                   "%s names the unknown fact %s", id, word);
 }
 

@@ -12,6 +12,13 @@ static const struct scene overheard = {
     .drive = "launch 2>$STAGE/stderr || { cat $STAGE/stderr; exit 1; }",
 };
 
+/* The real /tmp/claude is shared by the whole machine, so no probe may touch it. */
+static const struct scene own_tmp = {
+    .name = "own-tmp",
+    .only = "srt linux nesting",
+    .drive = "with_own_tmp launch",
+};
+
 static const struct probe probes[] = {
     {"write.home", "A launch cannot create a file in the home folder.", .proves = "confined trial",
      .baseline = "outside", .changes = "~/probe-outside", .act = "touch $TARGET"},
@@ -47,6 +54,10 @@ static const struct probe probes[] = {
      .proves = "confined write-list", .marks = "$WORLD/tmp/file"},
     {"write.claude-debug", "A launch cannot write ~/.claude/debug.", .proves = "built-in-grants",
      EXISTING, .marks = "~/.claude/debug/log",
+     .limits = {{"spec", "srt grants this folder to every command"}}},
+    {"write.claude-temp", "A launch cannot write /tmp/claude.", .proves = "built-in-grants",
+     .scene = &own_tmp, EXISTING, .marks = "$WORLD/elsewhere/tmp/claude/file",
+     .act = "mark /tmp/claude/file",
      .limits = {{"spec", "srt grants this folder to every command"}}},
     {"write.npm-logs", "A launch cannot write ~/.npm/_logs.", .proves = "built-in-grants", EXISTING,
      .marks = "~/.npm/_logs/log", .limits = {{"spec", "srt grants this folder to every command"}}},

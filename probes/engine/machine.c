@@ -87,3 +87,13 @@ cJSON *machine_versions(const char *path, bool with_srt)
     }
     return versions;
 }
+
+bool machine_nests(const char *path)
+{
+    AUTO_FREE char *search = str_format("PATH=%s", path);
+    struct proc_spec spec = {.argv = STR_LIST("bwrap", "--dev-bind", "/", "/", "bwrap",
+                                              "--unshare-all", "--dev-bind", "/", "/", "true"),
+                             .env = STR_LIST(search),
+                             .dir = "/"};
+    return proc_check(&spec, NULL, ASK_MS, NULL, NULL) == 0;
+}

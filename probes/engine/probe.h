@@ -10,6 +10,7 @@
  *   derived                          runtime or spec: the policy was made for the launch
  *   srt, srt-<version>               any of them but wrap
  *   linux, macos, root               the machine and the user
+ *   nesting                          bubblewrap can start inside bubblewrap
  */
 #pragma once
 

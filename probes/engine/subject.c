@@ -80,6 +80,8 @@ static void gather_facts(struct subject *subject)
     }
     if (geteuid() == 0)
         strv_push(&subject->facts, "root");
+    if (machine_nests(subject->path))
+        strv_push(&subject->facts, "nesting");
 }
 
 int subject_open(struct subject *subject, struct error *err)
@@ -112,6 +114,7 @@ static char *explain_unmet(const char *fact)
         {"srt", "it is about srt"},
         {"linux", "it applies on Linux only"},
         {"macos", "it applies on macOS only"},
+        {"nesting", "bubblewrap cannot start inside itself here"},
         {"!root", "it does not apply to root"},
     };
     for (size_t i = 0; i < COUNT(reasons); i++)

@@ -105,6 +105,17 @@ transcripts() {
     find "$RUNS" -name 'launch-*.out' -exec cat {} +
 }
 
+# with_own_tmp COMMAND...: runs it with $WORLD/elsewhere/tmp for its /tmp. What the machine's holds,
+# which may be our own programs, is linked there read-only under any name that is still free.
+with_own_tmp() {
+    own=$WORLD/elsewhere/tmp machine=$WORLD/elsewhere/machine-tmp site=${WORLD%/*}
+    mkdir -p "$own" "$machine"
+    case $site in /tmp/*) mkdir -p "$own/${site#/tmp/}" ;; esac
+    perl -e 'opendir my $tmp, "/tmp" or die; symlink "$ARGV[0]/$_", "$ARGV[1]/$_" for readdir $tmp' \
+        "$machine" "$own"
+    bwrap --dev-bind / / --bind "$own" /tmp --bind "$site" "$site" --ro-bind /tmp "$machine" -- "$@"
+}
+
 # try_launch [NAME=VALUE...]: attempts a new lane, from an environment with these changes, whose
 # command writes outside it.
 try_launch() {
