@@ -12,9 +12,9 @@ ifneq ($(AFTER_SETUP),)
 needs = $(if $(filter $(2),$(AFTER_SETUP)),$(1))
 setup:
 	@ci/setup fence $(call needs,lint,lint lint-% tidy format preflight) \
-		$(call needs,test,test unit smoke fence-% live preflight deep faults sanitize% matrix \
+		$(call needs,test,test unit smoke fence-% live preflight deep faults sanitize% clang \
 			bench% steady mutants evidence newest-srt) \
-		$(call needs,deep,deep fuzz% matrix) $(call needs,matrix,deep matrix)
+		$(call needs,deep,deep fuzz% clang)
 	@$(MAKE) --no-print-directory $(AFTER_SETUP)
 
 .PHONY: $(AFTER_SETUP)
@@ -52,8 +52,7 @@ endif
 
 pkg_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
 pkg_libs = $(shell $(PKG_CONFIG) --libs $(1))
-ALL_CPPFLAGS = -D_GNU_SOURCE -D_DARWIN_C_SOURCE -Iruntime $(call pkg_cflags,libcjson libgit2) \
-	$(CPPFLAGS)
+ALL_CPPFLAGS = -D_GNU_SOURCE -D_DARWIN_C_SOURCE -Iruntime $(call pkg_cflags,libcjson) $(CPPFLAGS)
 ALL_CFLAGS = -std=c11 $(WARNINGS) $(SAFETY) $(CFLAGS)
 ALL_LDFLAGS = $(SAFETY_LDFLAGS) $(CFLAGS) $(LDFLAGS)
 
@@ -88,13 +87,13 @@ $(OBJ)/%.o: %.c
 $(BIN)/abcd-fence: $(CLI_OBJECTS) $(RUNTIME_OBJECTS) $(BASE_OBJECTS)
 	@mkdir -p $(@D)
 	@echo "  ld $@"
-	@$(CC) $(ALL_LDFLAGS) -o $@ $^ $(call pkg_libs,libcjson libgit2)
+	@$(CC) $(ALL_LDFLAGS) -o $@ $^ $(call pkg_libs,libcjson)
 
 UNIT_OBJECTS += $(call objects,lanes/unit)
 $(OBJ)/lanes/unit/%.o: ALL_CPPFLAGS += -I. $(call pkg_cflags,criterion)
 $(BUILD)/unit: $(UNIT_OBJECTS) $(RUNTIME_OBJECTS) $(BASE_OBJECTS)
 	@echo "  ld $@"
-	@$(CC) $(ALL_LDFLAGS) -o $@ $^ $(call pkg_libs,libcjson libgit2 criterion)
+	@$(CC) $(ALL_LDFLAGS) -o $@ $^ $(call pkg_libs,libcjson criterion)
 
 setup:
 	@ci/setup

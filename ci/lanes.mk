@@ -1,6 +1,6 @@
 # The test lanes. docs/development.md says what each one holds.
 
-.PHONY: test preflight deep unit smoke fence-tests sanitize matrix test-tools
+.PHONY: test preflight deep unit smoke fence-tests sanitize clang test-tools
 
 test-tools:
 	@ci/setup --check test
@@ -25,7 +25,7 @@ preflight: all test-tools
 
 deep: all test-tools
 	@MAKE='$(MAKE)' FUZZ_SECONDS=$(or $(FUZZ_SECONDS),60) \
-		ci/lanes matrix sanitize sanitize-fence faults mutants steady fuzz
+		ci/lanes clang sanitize sanitize-fence faults mutants steady fuzz
 
 SANITIZED = $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize SANITIZE=address,undefined \
 	CFLAGS='-O1 -g' RESULTS=$(RESULTS)/sanitize
@@ -44,8 +44,13 @@ sanitize-fence:
 newest-srt: all
 	@ci/newest-srt docs/evidence/$(OS).json $(SRT)
 
-matrix:
-	@MAKE='$(MAKE)' ci/matrix $(BUILD)
+WITH_CLANG = $(MAKE) --no-print-directory BUILD=$(BUILD)/clang CC=clang WERROR=1 \
+	RESULTS=$(RESULTS)/clang
+
+clang:
+	+@$(WITH_CLANG) unit
+	+@$(WITH_CLANG) smoke
+	+@$(WITH_CLANG) fence-tests
 
 # The baseline probes again: on the previous srt, and as a user without root's capabilities.
 .PHONY: fence-previous fence-unprivileged

@@ -52,7 +52,7 @@ lint-macos: $(BUILD)/macos/include
 # Only the libraries' headers, so that a Linux header cannot stand in for one that macOS lacks.
 $(BUILD)/macos/include: | lint-tools
 	@mkdir -p $@
-	@ln -s $(foreach header,libcjson:cjson libgit2:git2 libgit2:git2.h criterion:criterion, \
+	@ln -s $(foreach header,libcjson:cjson criterion:criterion, \
 		$(shell $(PKG_CONFIG) --variable=includedir $(word 1,$(subst :, ,$(header))))/$(word 2,$(subst :, ,$(header)))) $@
 
 ifneq ($(filter objects,$(MAKECMDGOALS)),)

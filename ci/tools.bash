@@ -129,10 +129,6 @@ get_git() {
     from_conda "$1" "git=$2"
 }
 
-get_libgit2() {
-    from_conda "$1" "libgit2=$2"
-}
-
 # Notes that something is missing. Succeeds where it is to be installed now.
 missing() {
     MISSING="$MISSING${MISSING:+, }$1"

@@ -16,7 +16,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      # The newer libgit2 comes from conda-forge.
+      # The git that the reftable tests need comes from conda-forge.
       - uses: mamba-org/setup-micromamba@v2
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: make -j4 setup deep

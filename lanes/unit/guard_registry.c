@@ -1,3 +1,4 @@
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -105,17 +106,42 @@ Test(guard_registry, what_the_base_commit_loosened_stays_loosened)
     expect_judged("git clean -fx", "[git-clean]");
 }
 
-Test(guard_registry, the_base_is_read_where_libgit2_cannot_open_the_repository)
+Test(guard_registry, the_base_outlasts_a_replacement_a_broken_lane_and_a_stray_variable)
 {
     commit_entries(DEPLOY("blocker", PROD));
     const char *base = world_shell("git rev-parse HEAD");
-    world_shell("git gc -q; git config core.repositoryFormatVersion 1\n"
-                "git config extensions.refStorage reftable; rm " REGISTRY_FILE);
+    world_shell("git replace HEAD HEAD~; git gc -q; rm " REGISTRY_FILE "\n"
+                "echo broken >$(git rev-parse --git-path HEAD)");
+    setenv("GIT_OBJECT_DIRECTORY", scratch_dir("no-objects"), 1);
+    AUTO_ERROR struct error err = {0};
     AUTO(guard_close)
-    struct guard *guard = guard_open(&(struct guard_options){scratch("lanes/fix"), base}, NULL);
-    cr_assert_not_null(guard);
+    struct guard *guard = guard_open(&(struct guard_options){scratch("lanes/fix"), base}, &err);
+    cr_assert_not_null(guard, "%s", err.message);
     AUTO(verdict_free) struct verdict verdict = guard_judge(guard, "ls");
     assert_contains(verdict.reason, "the entry \"deploy\" is gone");
+}
+
+Test(guard_registry, a_base_whose_file_is_missing_is_refused_and_never_fetched)
+{
+    commit_entries(DEPLOY("blocker", PROD));
+    const char *base = world_shell("git rev-parse HEAD");
+    world_shell("id=$(git rev-parse HEAD:" REGISTRY_FILE " | sed 's|..|&/|')\n"
+                "rm ~/project/.git/objects/$id\n"
+                "git config remote.origin.promisor true; git config remote.origin.url ~/project\n"
+                "git config remote.origin.uploadPack \"touch $HOME/fetched; false\"");
+    AUTO_ERROR struct error err = {0};
+    cr_assert_null(guard_open(&(struct guard_options){scratch("lanes/fix"), base}, &err));
+    assert_contains(err.message, "cannot read the commit");
+    cr_assert_neq(access(scratch("fetched"), F_OK), 0);
+    world_shell("git cat-file blob HEAD:" REGISTRY_FILE " || test -e ~/fetched");
+}
+
+Test(guard_registry, a_hooks_path_from_an_included_file_is_guarded)
+{
+    scratch_file("shared.config", "[core]\nhooksPath = shared-hooks\n");
+    world_shell("git config --global include.path ~/shared.config");
+    expect_judged("touch shared-hooks/pre-push", "abcd guard: ");
+    expect_judged("touch other-hooks/pre-push", "allow");
 }
 
 Test(guard_registry, a_byte_order_mark_crlf_and_utf16_read_the_same)

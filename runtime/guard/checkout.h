@@ -13,7 +13,7 @@ struct checkout {
     struct strv hooks;  /* each folder that core.hooksPath names */
 };
 
-void checkout_find(const char *dir, const char *home, struct checkout *checkout);
+void checkout_find(const char *dir, struct checkout *checkout);
 void checkout_free(struct checkout *checkout);
 
 /* Appends the file at `path` in `commit`. Returns 1 where it is there, and 0 where it is not. */

@@ -51,7 +51,7 @@ struct guard *guard_open(const struct guard_options *options, struct error *err)
         return NULL;
     }
     AUTO(checkout_free) struct checkout checkout;
-    checkout_find(dir, home, &checkout);
+    checkout_find(dir, &checkout);
     AUTO(guard_close) struct guard *guard = mem_alloc(sizeof *guard);
     places_init(&guard->places, dir, home, &checkout, options->run_dirs);
     guard->parser = syntax_parser();

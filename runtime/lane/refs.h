@@ -1,6 +1,6 @@
 /*
- * Refs, read from their files. A launch may be writing some of them at any moment, and git or
- * libgit2 would follow its link or wait on its FIFO.
+ * Refs, read from their files. A launch may be writing some of them at any moment, and git
+ * would follow its link or wait on its FIFO.
  */
 #pragma once
 
