@@ -100,14 +100,14 @@ sub measure {
     my $log = "$self->{node}.log";
     unlink $log;
     my $output = $self->command($dir, '', $self->{stopwatch}, $log, 'abcd-fence', @arguments);
-    my ($start, $end, $cpu, $kibibytes) = @{ (entries($log, 'command'))[0] };
+    my ($start, $end, $kibibytes) = @{ (entries($log, 'command'))[0] };
     my ($own, $reached) = ($end - $start, 0);
     for my $node (entries($log, 'node')) {
         my ($from, $to) = @$node;
         $own -= $to - ($from > $reached ? $from : $reached) if $to > $reached;
         $reached = $to if $to > $reached;
     }
-    return {wall => ($end - $start) / 1000, own => $own / 1000, cpu => $cpu / 1000,
+    return {wall => ($end - $start) / 1000, own => $own / 1000,
         megabytes => $kibibytes * 1024 / 1e6, output => $output};
 }
 

@@ -1,14 +1,12 @@
 /*
  * Times a command, and apart from it the Node processes that it starts.
  *
- *   stopwatch LOG COMMAND...   appends "command START END CPU KIB" to LOG, and exits as it does
- *   node ARGUMENT...           under this name: runs node.real, appends "node START END" to
- * node.log
+ *   stopwatch LOG COMMAND...   appends "command START END KIB" to LOG, and exits as it does
+ *   node ARGUMENT...           under this name: runs node.real, and appends the like to node.log
  *
- * Times are microseconds. As node it keeps Node's use of processor and memory out of its parent's
- * account, so what the first form reports is the runtime's and its git's alone. Where the file
- * node.bare exists, it first times `srt --settings FILE -- true` with the settings it was given.
- * Its files lie beside it, because the runtime passes on no variable of ours.
+ * Times are microseconds. As node it keeps Node's memory out of its parent's account. Where the
+ * file node.bare exists, it first times `srt --settings FILE -- true` with the settings that it was
+ * given. Its files lie beside it, because the runtime passes on no variable of ours.
  */
 #include <fcntl.h>
 #include <signal.h>
@@ -27,21 +25,20 @@ enum {
     BROKEN = 125
 };
 
+static long long read_us(clockid_t clock)
+{
+    struct timespec time;
+    clock_gettime(clock, &time);
+    return time.tv_sec * 1000000LL + time.tv_nsec / 1000;
+}
+
 static long long now_us(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000000LL + now.tv_nsec / 1000;
+    return read_us(CLOCK_MONOTONIC);
 }
 
-static long long to_us(struct timeval time)
+static int run(const char *const *argv, long *kibibytes)
 {
-    return time.tv_sec * 1000000LL + time.tv_usec;
-}
-
-static int timed(const char *log, const char *label, const char *const *argv)
-{
-    long long start = now_us();
     pid_t pid = fork();
     if (pid == 0) {
         execvp(argv[0], (char *const *)argv);
@@ -51,13 +48,23 @@ static int timed(const char *log, const char *label, const char *const *argv)
     struct rusage use;
     if (pid < 0 || wait4(pid, &status, 0, &use) < 0)
         return BROKEN;
-    long long end = now_us();
-    int fd = open(log, O_WRONLY | O_APPEND | O_CREAT, 0600);
-    dprintf(fd, "%s %lld %lld %lld %ld\n", label, start, end,
-            to_us(use.ru_utime) + to_us(use.ru_stime),
-            os_kind() == OS_MACOS ? use.ru_maxrss / 1024 : use.ru_maxrss);
-    close(fd);
+    *kibibytes = os_kind() == OS_MACOS ? use.ru_maxrss / 1024 : use.ru_maxrss;
     return WIFEXITED(status) ? WEXITSTATUS(status) : BROKEN;
+}
+
+static void note(const char *log, const char *label, long long start, long kibibytes)
+{
+    AUTO_CLOSE int fd = open(log, O_WRONLY | O_APPEND | O_CREAT, 0600);
+    dprintf(fd, "%s %lld %lld %ld\n", label, start, now_us(), kibibytes);
+}
+
+static int timed(const char *log, const char *label, const char *const *argv)
+{
+    long kibibytes = 0;
+    long long start = now_us();
+    int status = run(argv, &kibibytes);
+    note(log, label, start, kibibytes);
+    return status;
 }
 
 /* With no compile cache and no --debug, as a person would type it. */
@@ -73,20 +80,23 @@ static int time_bare(const char *log, const char *const *argv)
                           settings[1], "--", "true"));
 }
 
-static int time_node(const char *self, const char **argv)
+static int run_node(const char *self, const char *log, const char **argv)
 {
     AUTO_FREE char *real = str_format("%s.real", self);
-    AUTO_FREE char *log = str_format("%s.log", self);
     AUTO_FREE char *bare = str_format("%s.bare", self);
+    long kibibytes;
     argv[0] = real;
     if (access(bare, F_OK) == 0 && time_bare(log, argv) != 0)
         return BROKEN;
-    return timed(log, "node", argv);
+    return run(argv, &kibibytes);
 }
 
 /* A child that nobody waits for is on nobody's account, so its status comes back over a pipe. */
 static int as_node(const char *self, const char **argv)
 {
+    /* An srt counts from its process's birth, as a bare one does: env and we were loaded since. */
+    long long born = now_us() - read_us(CLOCK_PROCESS_CPUTIME_ID);
+    AUTO_FREE char *log = str_format("%s.log", self);
     int ends[2];
     unsigned char status = BROKEN;
     signal(SIGCHLD, SIG_IGN);
@@ -95,13 +105,14 @@ static int as_node(const char *self, const char **argv)
     if (fork() == 0) {
         signal(SIGCHLD, SIG_DFL);
         close(ends[0]);
-        status = (unsigned char)time_node(self, argv);
+        status = (unsigned char)run_node(self, log, argv);
         _exit(write(ends[1], &status, 1) != 1);
     }
     close(ends[1]);
     if (read(ends[0], &status, 1) != 1)
         return BROKEN;
     wait(NULL); /* returns once the child is gone */
+    note(log, "node", born, 0);
     return status;
 }
 
