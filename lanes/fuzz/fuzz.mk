@@ -13,6 +13,7 @@ fuzz: fuzz-build
 
 fuzz-build:
 	@$(MAKE) --no-print-directory BUILD=$(FUZZ_BUILD) CC=$(FUZZ_CC) CFLAGS='$(FUZZ_CFLAGS)' \
+		VENDOR_CFLAGS=-fno-sanitize-coverage=trace-cmp \
 		$(addprefix $(FUZZ_BUILD)/fuzz-,$(FUZZ))
 
 .PRECIOUS: $(OBJ)/lanes/fuzz/%.o
