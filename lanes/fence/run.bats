@@ -33,6 +33,22 @@ $WORK
     assert_line --partial 'Bash: echo work'
 }
 
+@test "progress names a file from the root of its lane" {
+    fence run --lane a '@write $PWD/notes/today.txt hello'
+    assert_success
+    assert_said ': notes/today.txt'
+}
+
+@test "a missing git identity is named before the agent starts" {
+    fence run --lane known "$WORK"
+    refute_regex "$stderr" 'who you are'
+    git config --global --unset user.email
+    git config --global user.useConfigOnly true
+    fence run --lane unknown "$WORK"
+    assert_regex "$stderr" 'cannot commit; set user.name and user.email.*starting the implementer'
+    assert_field unknown '.launches[0].commits' '[]'
+}
+
 @test "a rejection ends the run, and the lane does not land" {
     fence run --lane a --role implementer --role reviewer --role auditor "@role implementer
 $WORK

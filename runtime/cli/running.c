@@ -1,5 +1,6 @@
 #include "cli/running.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -50,7 +51,8 @@ int cli_read_brief(const char *path, struct buf *text, struct error *err)
     if (piped && fd_read_all(0, BRIEF_MAX, text) < 0)
         return error_errno(err, "cannot read the brief from stdin");
     if (!piped && file_read(path, BRIEF_MAX, text, err) < 0)
-        return error_fix(err, "name a text file of at most %d MiB", BRIEF_MAX >> 20);
+        return err->code == EFBIG ? error_fix(err, "keep a brief under %d MiB", BRIEF_MAX >> 20)
+                                  : error_fix(err, "name a text file that holds the task");
     /* Only a byte-order mark says how to decode. Anything else goes to the agent as it is. */
     bool marked = str_starts(text->data, "\xff\xfe") || str_starts(text->data, "\xfe\xff") ||
                   str_starts(text->data, "\xef\xbb\xbf");

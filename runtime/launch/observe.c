@@ -24,6 +24,10 @@ char *observe_log_path(const struct lane *lane, int number, enum stream stream)
 
 static void show_progress(const struct observer *observer, const char *lead, const char *text)
 {
+    /* A lane's own path would fill the line, and leave no room for the file's name. */
+    const char *worktree = observer->site->lane->worktree;
+    if (worktree)
+        text = str_or(str_after(str_after(text, worktree), "/"), text);
     AUTO_FREE char *line = str_ndup(text, strcspn(text, "\n"));
     AUTO_FREE char *clipped = text_clip(line, PROGRESS_WIDTH);
     AUTO_FREE char *who = text_clip(lead, PROGRESS_WIDTH);

@@ -6,6 +6,7 @@
 #include "base/dir.h"
 #include "base/path.h"
 #include "base/signals.h"
+#include "lane/git.h"
 #include "lane/judge.h"
 #include "launch/interview.h"
 #include "launch/receipt.h"
@@ -44,6 +45,14 @@ static int check_policy(struct run *run, const struct harness *harness, struct e
     return session_admit_self(run->session, &setting.policy, err);
 }
 
+/* Better said now than found after an hour of work that could not be committed. */
+static void note_identity(struct run *run)
+{
+    if (git_run(&run->session->repo, STR_LIST("var", "GIT_COMMITTER_IDENT"), NULL) < 0)
+        strv_push(&run->notes, "git does not know who you are, so the agent cannot commit; set "
+                               "user.name and user.email with git config --global");
+}
+
 int run_plan(struct run *run, struct error *err)
 {
     struct run_request *request = &run->request;
@@ -67,6 +76,8 @@ int run_plan(struct run *run, struct error *err)
         return -1;
     if (request->command)
         return check_policy(run, request->runner ? harness_find(request->runner) : NULL, err);
+    if (!request->record)
+        note_identity(run);
     for (size_t i = 0; i < run->agent_count; i++)
         if (check_policy(run, run->agents[i].harness, err) < 0)
             return -1;
