@@ -60,7 +60,7 @@ ALL_LDFLAGS = $(SAFETY_LDFLAGS) $(CFLAGS) $(LDFLAGS)
 sources = $(filter-out %_$(OTHER_OS).c,$(wildcard $(addsuffix /*.c,$(1))))
 objects = $(patsubst %.c,$(OBJ)/%.o,$(call sources,$(1)))
 
-BASE_OBJECTS := $(call objects,runtime/base)
+BASE_OBJECTS := $(call objects,runtime/base $(if $(SANITIZE),lanes/sanitize))
 RUNTIME_OBJECTS := $(call objects,$(addprefix runtime/,config fence fence/srt harness lane launch \
 	gate guard))
 CLI_OBJECTS := $(call objects,runtime/cli)
