@@ -1,5 +1,4 @@
-/* Linked into the sanitizers' builds. A launch gets none of our variables, so these are built in.
- */
+/* For the sanitizers' builds. A launch gets none of our variables, so these are built in. */
 #include <stdlib.h>
 
 const char *__asan_default_options(void);

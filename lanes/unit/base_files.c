@@ -73,6 +73,27 @@ Test(files, remove_takes_deep_and_read_only_trees_but_no_link_target)
     cr_assert_str_eq(contents(victim), "mine");
 }
 
+static int visit_all(const struct dir_entry *entry, void *context, struct error *err)
+{
+    (void)entry, (void)context, (void)err;
+    return 0;
+}
+
+/* Its names can be read but nothing else of them, so a search would miss what they are. */
+Test(files, a_walk_fails_at_a_folder_that_cannot_be_entered)
+{
+    AUTO_ERROR struct error err = {0};
+    uid_t self = geteuid();
+    scratch_file("tree/shut/.git", "gitdir: elsewhere\n");
+    cr_assert(chmod(scratch("."), 0755) == 0 && chmod(scratch("tree"), 0755) == 0 &&
+              chmod(scratch("tree/shut"), 0444) == 0);
+    cr_assert_eq(seteuid(self ? self : 65534), 0);
+    int result = dir_walk(scratch("tree"), visit_all, NULL, &err);
+    cr_assert_eq(seteuid(self), 0);
+    cr_assert_eq(result, -1);
+    assert_contains(err.message, "tree/shut");
+}
+
 Test(files, copy_keeps_files_and_links)
 {
     scratch_file("from/a/b", "text");

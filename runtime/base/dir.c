@@ -72,10 +72,10 @@ static void close_stream(DIR **stream)
         closedir(*stream);
 }
 
-/* Takes the descriptor, which may be -1 after a failed open. */
-static DIR *stream_of(int folder)
+/* Opened anew, so that it starts from the first entry and `folder` stays the caller's. */
+static DIR *open_stream(int folder)
 {
-    AUTO_CLOSE int fd = folder;
+    AUTO_CLOSE int fd = openat(folder, ".", FOLDER_FLAGS);
     DIR *stream = fd < 0 ? NULL : fdopendir(fd);
     if (stream)
         fd_steal(&fd);
@@ -91,18 +91,23 @@ static struct dirent *next_entry(DIR *stream)
     return entry;
 }
 
-static void read_names(DIR *stream, struct strv *names)
+static int read_names(int folder, struct strv *names)
 {
+    AUTO(close_stream) DIR *stream = open_stream(folder);
+    if (!stream)
+        return -1;
     for (struct dirent *entry; (entry = next_entry(stream));)
         strv_push(names, entry->d_name);
+    return 0;
 }
 
 int dir_list(const char *path, struct strv *names, struct error *err)
 {
-    AUTO(close_stream) DIR *stream = stream_of(os_open_real(path, FOLDER_FLAGS, 0));
-    if (!stream)
-        return errno == ENOENT ? 0 : error_errno(err, "cannot list %s", path);
-    read_names(stream, names);
+    AUTO_CLOSE int fd = os_open_real(path, FOLDER_FLAGS, 0);
+    if (fd < 0 && errno == ENOENT)
+        return 0;
+    if (fd < 0 || read_names(fd, names) < 0)
+        return error_errno(err, "cannot list %s", path);
     strv_sort(names);
     return 0;
 }
@@ -124,15 +129,14 @@ static mode_t type_of(int folder, const struct dirent *entry)
     return info.st_mode & S_IFMT;
 }
 
-/* Takes `folder`, as stream_of does. */
 static int walk_folder(struct walk *walk, int folder, int depth, struct error *err)
 {
-    AUTO(close_stream) DIR *stream = stream_of(folder);
-    if (!stream)
-        return errno == ENOENT ? 0 : error_errno(err, "cannot list %s", walk->path.data);
     if (depth > DIR_DEPTH_MAX)
         return error_set(err, "folders nest more than %d deep in %.*s", DIR_DEPTH_MAX,
                          (int)walk->root_len, walk->path.data);
+    AUTO(close_stream) DIR *stream = open_stream(folder);
+    if (!stream)
+        return errno == ENOENT ? 0 : error_errno(err, "cannot list %s", walk->path.data);
     size_t len = walk->path.len;
     for (struct dirent *found; (found = next_entry(stream)); buf_truncate(&walk->path, len)) {
         buf_addc(&walk->path, '/');
@@ -148,7 +152,10 @@ static int walk_folder(struct walk *walk, int folder, int depth, struct error *e
             return -1;
         if (verdict == DIR_SKIP || entry.type != S_IFDIR)
             continue;
-        if (walk_folder(walk, openat(folder, entry.name, FOLDER_FLAGS), depth + 1, err) < 0)
+        AUTO_CLOSE int child = openat(folder, entry.name, FOLDER_FLAGS);
+        if (child < 0 && errno != ENOENT)
+            return error_errno(err, "cannot list %s", entry.path);
+        if (child >= 0 && walk_folder(walk, child, depth + 1, err) < 0)
             return -1;
     }
     return 0;
@@ -156,7 +163,7 @@ static int walk_folder(struct walk *walk, int folder, int depth, struct error *e
 
 int dir_walk(const char *root, dir_visitor *visit, void *context, struct error *err)
 {
-    int fd = dir_open(root, err);
+    AUTO_CLOSE int fd = dir_open(root, err);
     if (fd < 0)
         return -1;
     struct walk walk = {.root_len = strlen(root), .visit = visit, .context = context};
@@ -184,12 +191,11 @@ static int remove_entry(int top, int parent, const char *name, int depth)
         AUTO_FREE char *lifted = os_random_hex(8);
         return renameat(parent, name, top, lifted);
     }
-    AUTO(close_stream) DIR *stream = stream_of(openat(parent, name, FOLDER_FLAGS));
-    if (!stream)
-        return errno == ENOENT ? 0 : -1;
-    for (int folder = dirfd(stream);; rewinddir(stream)) {
+    AUTO_CLOSE int folder = openat(parent, name, FOLDER_FLAGS);
+    for (;;) {
         AUTO_STRV struct strv names = {0};
-        read_names(stream, &names);
+        if (folder < 0 || read_names(folder, &names) < 0)
+            return errno == ENOENT ? 0 : -1;
         STRV_EACH (child, &names)
             if (remove_entry(depth ? top : folder, folder, child, depth + 1) < 0)
                 return -1;

@@ -20,8 +20,7 @@ int file_read_text(const char *path, size_t max, struct buf *out, struct error *
 int file_open(const char *path, int flags, mode_t mode, struct error *err);
 /* As file_read, through file_open: for anything that a launch could have written. */
 int file_read_untrusted(const char *path, size_t max, struct buf *out, struct error *err);
-/* The real path that the first line of `dir`'s untrusted file `name` has after `prefix`, or NULL.
- */
+/* The real path after `prefix` on the first line of `dir`'s untrusted file `name`, or NULL. */
 char *file_read_pointer(const char *dir, const char *name, const char *prefix);
 
 /* Replaces the file atomically. file_write_durable also waits for the disk. */
