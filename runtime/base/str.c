@@ -57,6 +57,11 @@ bool str_ends(const char *text, const char *suffix)
     return text && len >= strlen(suffix) && str_eq(text + len - strlen(suffix), suffix);
 }
 
+bool str_is_hex(const char *text, size_t len)
+{
+    return text && strspn(text, "0123456789abcdef") == len && !text[len];
+}
+
 const char *str_after(const char *text, const char *prefix)
 {
     size_t len = strlen(prefix);

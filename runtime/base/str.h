@@ -17,6 +17,8 @@ void str_take(char **slot, char *owned);
 bool str_eq(const char *a, const char *b);
 bool str_starts(const char *text, const char *prefix);
 bool str_ends(const char *text, const char *suffix);
+/* Whether `text` is exactly `len` hexadecimal digits, in lower case. False for NULL. */
+bool str_is_hex(const char *text, size_t len);
 /* What follows `prefix` in `text`, or NULL where `text` does not start with it. */
 const char *str_after(const char *text, const char *prefix);
 /* `text`, or `fallback` where it is NULL or empty. */

@@ -45,8 +45,8 @@ static char *read_id(const char *dir, const char *name)
 {
     AUTO_FREE char *path = request_path(dir, name);
     AUTO_JSON cJSON *json = read_json(path, 256);
-    const char *id = str_or(json_string(json, "id"), "");
-    return strspn(id, "0123456789abcdef") == ID_DIGITS && !id[ID_DIGITS] ? str_dup(id) : NULL;
+    const char *id = json_string(json, "id");
+    return str_is_hex(id, ID_DIGITS) ? str_dup(id) : NULL;
 }
 
 int gate_request_make(struct gate_request *request, const char *dir, struct error *err)

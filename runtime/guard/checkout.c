@@ -101,8 +101,7 @@ int checkout_read(const struct checkout *checkout, const char *commit, const cha
     if (!checkout->git_dir)
         return error_set(err, "%s is not in a git repository", checkout->tree);
     /* A full id needs nothing of the lane's own git folder, which a launch can break. */
-    bool is_id = strlen(commit) == 40 && !commit[strspn(commit, "0123456789abcdef")];
-    const char *git_dir = is_id ? checkout->common_dir : checkout->git_dir;
+    const char *git_dir = str_is_hex(commit, 40) ? checkout->common_dir : checkout->git_dir;
     AUTO_FREE char *name = str_format("%s:%s", commit, path);
     AUTO_BUF struct buf entry = {0}, text = {0};
     if (ask_git(git_dir, STR_LIST("ls-tree", "--full-tree", "--end-of-options", commit, path),

@@ -84,5 +84,5 @@ int git_run(const struct repo *repo, const char *const *args, struct error *err)
 
 bool git_is_id(const char *text)
 {
-    return text && strspn(text, "0123456789abcdef") == GIT_ID_LEN && !text[GIT_ID_LEN];
+    return str_is_hex(text, GIT_ID_LEN);
 }

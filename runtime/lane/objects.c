@@ -16,11 +16,6 @@ enum {
     LOOSE_NAME_LEN = GIT_ID_LEN + 1, /* ab/cdef… */
 };
 
-static bool is_hex(const char *text, size_t len)
-{
-    return strspn(text, "0123456789abcdef") == len && !text[len];
-}
-
 struct listing {
     struct lane *lane;
     struct strv *stamps; /* shown as ab/cdef… */
@@ -31,8 +26,8 @@ struct listing {
 static int list_entry(const struct dir_entry *entry, void *context, struct error *err)
 {
     struct listing *listing = context;
-    bool fan = entry->depth == 1 && is_hex(entry->name, 2);
-    bool object = entry->depth == 2 && is_hex(entry->name, GIT_ID_LEN - 2);
+    bool fan = entry->depth == 1 && str_is_hex(entry->name, 2);
+    bool object = entry->depth == 2 && str_is_hex(entry->name, GIT_ID_LEN - 2);
     bool plain = entry->type == S_IFREG || entry->type == S_IFDIR;
     bool odd = !plain || (fan && entry->type != S_IFDIR) || (object && entry->type != S_IFREG);
     if (odd && listing->before_launch) {

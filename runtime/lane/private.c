@@ -209,7 +209,7 @@ static int import_lfs_object(const struct dir_entry *entry, void *context, struc
 {
     struct lane *lane = context;
     const char *id = entry->name;
-    if (entry->type != S_IFREG || strlen(id) != LFS_ID_LEN || id[strspn(id, "0123456789abcdef")])
+    if (entry->type != S_IFREG || !str_is_hex(id, LFS_ID_LEN))
         return 0;
     AUTO_FREE char *named =
         path_join(lane->repo->git_dir, str_or(repo_config(lane->repo, "lfs.storage"), "lfs"));
