@@ -52,7 +52,11 @@ endif
 
 pkg_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
 pkg_libs = $(shell $(PKG_CONFIG) --libs $(1))
-ALL_CPPFLAGS = -D_GNU_SOURCE -D_DARWIN_C_SOURCE -Iruntime $(call pkg_cflags,libcjson) $(CPPFLAGS)
+# libunistring has no pkg-config file, and Homebrew's folders are not the compiler's own.
+BREW := $(if $(filter macos,$(OS)),$(shell brew --prefix 2>/dev/null))
+BASE_CPPFLAGS := $(call pkg_cflags,libcjson) $(BREW:%=-isystem %/include)
+BASE_LIBS = $(call pkg_libs,libcjson) $(BREW:%=-L%/lib) -lunistring
+ALL_CPPFLAGS = -D_GNU_SOURCE -D_DARWIN_C_SOURCE -Iruntime $(BASE_CPPFLAGS) $(CPPFLAGS)
 ALL_CFLAGS = -std=c11 $(WARNINGS) $(SAFETY) $(CFLAGS)
 ALL_LDFLAGS = $(SAFETY_LDFLAGS) $(CFLAGS) $(LDFLAGS)
 
@@ -61,8 +65,8 @@ sources = $(filter-out %_$(OTHER_OS).c,$(wildcard $(addsuffix /*.c,$(1))))
 objects = $(patsubst %.c,$(OBJ)/%.o,$(call sources,$(1)))
 
 BASE_OBJECTS := $(call objects,runtime/base $(if $(SANITIZE),lanes/sanitize))
-RUNTIME_OBJECTS := $(call objects,$(addprefix runtime/,config fence fence/srt harness lane launch \
-	gate guard))
+RUNTIME_OBJECTS := $(call objects,$(filter-out runtime/base runtime/cli, \
+	$(patsubst %/,%,$(sort $(dir $(wildcard runtime/*/*.c runtime/*/*/*.c))))))
 CLI_OBJECTS := $(call objects,runtime/cli)
 
 # An srt on the person's own PATH is the one that abcd-fence would use, so it is the one to probe.
@@ -87,13 +91,13 @@ $(OBJ)/%.o: %.c
 $(BIN)/abcd-fence: $(CLI_OBJECTS) $(RUNTIME_OBJECTS) $(BASE_OBJECTS)
 	@mkdir -p $(@D)
 	@echo "  ld $@"
-	@$(CC) $(ALL_LDFLAGS) -o $@ $^ $(call pkg_libs,libcjson)
+	@$(CC) $(ALL_LDFLAGS) -o $@ $^ $(BASE_LIBS)
 
 UNIT_OBJECTS += $(call objects,lanes/unit)
 $(OBJ)/lanes/unit/%.o: ALL_CPPFLAGS += -I. $(call pkg_cflags,criterion)
 $(BUILD)/unit: $(UNIT_OBJECTS) $(RUNTIME_OBJECTS) $(BASE_OBJECTS)
 	@echo "  ld $@"
-	@$(CC) $(ALL_LDFLAGS) -o $@ $^ $(call pkg_libs,libcjson criterion)
+	@$(CC) $(ALL_LDFLAGS) -o $@ $^ $(BASE_LIBS) $(call pkg_libs,criterion)
 
 setup:
 	@ci/setup

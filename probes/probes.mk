@@ -18,7 +18,7 @@ $(OBJ)/probes/embedded.o: probes/embed $(EMBEDDED) probes/engine/site.h
 $(BIN)/abcd-probe: $(call objects,probes/cli) $(PROBE_OBJECTS) $(BASE_OBJECTS)
 	@mkdir -p $(@D)
 	@echo "  ld $@"
-	@$(CC) $(ALL_LDFLAGS) -o $@ $^ $(call pkg_libs,libcjson)
+	@$(CC) $(ALL_LDFLAGS) -o $@ $^ $(BASE_LIBS)
 
 UNIT_OBJECTS += $(PROBE_OBJECTS)
 

@@ -7,4 +7,4 @@ bench: all $(BUILD)/stopwatch
 
 $(BUILD)/stopwatch: $(OBJ)/lanes/bench/stopwatch.o $(BASE_OBJECTS)
 	@echo "  ld $@"
-	@$(CC) $(ALL_LDFLAGS) -o $@ $^ $(call pkg_libs,libcjson)
+	@$(CC) $(ALL_LDFLAGS) -o $@ $^ $(BASE_LIBS)

@@ -19,4 +19,4 @@ fuzz-build:
 .PRECIOUS: $(OBJ)/lanes/fuzz/%.o
 $(BUILD)/fuzz-%: $(OBJ)/lanes/fuzz/%.o $(RUNTIME_OBJECTS) $(BASE_OBJECTS)
 	@echo "  ld $@"
-	@$(CC) $(ALL_LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(call pkg_libs,libcjson)
+	@$(CC) $(ALL_LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(BASE_LIBS)

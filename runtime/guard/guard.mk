@@ -35,4 +35,4 @@ bench-guard: $(BUILD)/bench-guard
 
 $(BUILD)/bench-guard: $(OBJ)/lanes/bench/guard.o $(RUNTIME_OBJECTS) $(BASE_OBJECTS)
 	@echo "  ld $@"
-	@$(CC) $(ALL_LDFLAGS) -o $@ $^ $(call pkg_libs,libcjson)
+	@$(CC) $(ALL_LDFLAGS) -o $@ $^ $(BASE_LIBS)
