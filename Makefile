@@ -1,5 +1,5 @@
-# Builds both programs into build/bin. Each part adds its own rules in a *.mk file beside its code.
-# Written for GNU Make 3.81, which macOS ships.
+# Builds both programs into build/bin, and their helpers into build/libexec. Each part adds its own
+# rules in a *.mk file beside its code. Written for GNU Make 3.81, which macOS ships.
 
 .PHONY: setup
 export ABCD_TOOLS ?= $(HOME)/.abcd.noindex/tools
@@ -25,6 +25,7 @@ else
 
 BUILD ?= build
 BIN := $(BUILD)/bin
+LIBEXEC := $(BUILD)/libexec/abcd-fence
 OBJ := $(BUILD)/obj
 
 OS := $(if $(filter Darwin,$(shell uname -s)),macos,linux)
@@ -65,7 +66,7 @@ sources = $(filter-out %_$(OTHER_OS).c,$(wildcard $(addsuffix /*.c,$(1))))
 objects = $(patsubst %.c,$(OBJ)/%.o,$(call sources,$(1)))
 
 BASE_OBJECTS := $(call objects,runtime/base $(if $(SANITIZE),lanes/sanitize))
-RUNTIME_OBJECTS := $(call objects,$(filter-out runtime/base runtime/cli, \
+RUNTIME_OBJECTS := $(call objects,$(filter-out runtime/base runtime/cli runtime/guard, \
 	$(patsubst %/,%,$(sort $(dir $(wildcard runtime/*/*.c runtime/*/*/*.c))))))
 CLI_OBJECTS := $(call objects,runtime/cli)
 
@@ -88,7 +89,8 @@ $(OBJ)/%.o: %.c
 	@$(ANALYSE)
 	@$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BIN)/abcd-fence: $(CLI_OBJECTS) $(RUNTIME_OBJECTS) $(BASE_OBJECTS)
+# A part adds a name to HELPERS, and a rule that makes it in $(LIBEXEC).
+$(BIN)/abcd-fence: $(CLI_OBJECTS) $(RUNTIME_OBJECTS) $(BASE_OBJECTS) | $(HELPERS:%=$(LIBEXEC)/%)
 	@mkdir -p $(@D)
 	@echo "  ld $@"
 	@$(CC) $(ALL_LDFLAGS) -o $@ $^ $(BASE_LIBS)

@@ -34,6 +34,7 @@ put = umask 022; for file in $(2); do \
 	done
 
 install: all $(addprefix $(SHARE)/,$(FROM_HELP))
+	@$(call put,$(LIBEXEC),$(HELPERS),libexec/abcd-fence)
 	@$(call put,$(BIN),$(PROGRAMS),bin)
 	@$(call put,$(SHARE),$(FROM_HELP),share)
 	@$(call put,.,$(wildcard *.md LICENSE vendor/*/LICENSE) $(shell find docs -type f),share/doc/abcd-fence)
@@ -42,7 +43,7 @@ install: all $(addprefix $(SHARE)/,$(FROM_HELP))
 uninstall:
 	rm -f $(foreach file,$(PROGRAMS),"$(INTO)/bin/$(file)")
 	rm -f $(foreach file,$(FROM_HELP),"$(INTO)/share/$(file)")
-	rm -rf "$(INTO)/share/doc/abcd-fence"
+	rm -rf "$(INTO)/libexec/abcd-fence" "$(INTO)/share/doc/abcd-fence"
 
 dist:
 	@ci/fetch-tree-sitter

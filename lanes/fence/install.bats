@@ -25,12 +25,15 @@ assert_both_work() {
     assert_equal "$(git log -1 --format=%s build/work/work)" fenced
     assert [ ! -e "$HOME/outside" ]
 
+    fence guard check 'git push --force'
+    assert_output --partial '[git-push-force]'
+
     run_logged abcd-probe run git.commit --out "$WORLD/record.json"
     assert_success
     assert_equal "$(jq -c '[.probes[].verdict] | unique' "$WORLD/record.json")" '["pass"]'
 }
 
-@test "the tarball builds without a network, stages under DESTDIR, installs and uninstalls" {
+@test "the tarball builds without a network, stages under DESTDIR, uninstalls, installs and moves" {
     run_logged make -s -C "$ROOT" dist BUILD="$WORLD/first"
     assert_success
     run_logged make -s -C "$ROOT" dist BUILD="$WORLD/second"
@@ -42,7 +45,7 @@ assert_both_work() {
     make_offline -C "$source" install DESTDIR="$WORLD/stage" PREFIX=/opt/fence
     umask 022
     assert_equal "$(find "$WORLD/stage" -perm -002)" ""
-    for file in bin/abcd-{fence,probe} share/man/man1/abcd-{fence,probe}.1 \
+    for file in bin/abcd-{fence,probe} libexec/abcd-fence/abcd-guard share/man/man1/abcd-{fence,probe}.1 \
         share/bash-completion/completions/abcd-{fence,probe} share/zsh/site-functions/_abcd-{fence,probe} \
         share/doc/abcd-fence/{LICENSE,docs/install.md,vendor/tree-sitter{,-bash}/LICENSE}; do
         assert [ -s "$WORLD/stage/opt/fence/$file" ]
@@ -51,8 +54,9 @@ assert_both_work() {
     make_offline -C "$source" uninstall DESTDIR="$WORLD/stage" PREFIX=/opt/fence
     assert_equal "$(find "$WORLD/stage" ! -type d)" "$WORLD/stage/opt/fence/bin/other"
 
-    make_offline -C "$source" install PREFIX="$PREFIX"
+    make_offline -C "$source" install PREFIX="$WORLD/before"
     rm -rf "$source"
+    mv "$WORLD/before" "$PREFIX"
     assert_both_work
 }
 

@@ -4,10 +4,12 @@
 .PHONY: mutants
 WRAPPED = $(shell sed -n 's/^WRAP(\(.*\));/\1/p' lanes/mutants/mutate.c)
 
-$(BUILD)/abcd-fence-mutant: $(OBJ)/lanes/mutants/mutate.o $(CLI_OBJECTS) $(RUNTIME_OBJECTS) \
-	$(BASE_OBJECTS)
+# As deep in the build folder as the real one, so that it finds the same helpers.
+$(BUILD)/mutant/abcd-fence: $(OBJ)/lanes/mutants/mutate.o $(CLI_OBJECTS) $(RUNTIME_OBJECTS) \
+	$(BASE_OBJECTS) | $(HELPERS:%=$(LIBEXEC)/%)
+	@mkdir -p $(@D)
 	@echo "  ld $@"
 	@$(CC) $(ALL_LDFLAGS) $(WRAPPED:%=-Wl,--wrap=%) -o $@ $^ $(BASE_LIBS)
 
-mutants: $(BUILD)/abcd-fence-mutant $(BIN)/abcd-probe
+mutants: $(BUILD)/mutant/abcd-fence $(BIN)/abcd-probe
 	@lanes/mutants/run $(abspath $<) '$(MUTANTS)'

@@ -141,3 +141,37 @@ serve() {
     assert_json '.[0].verdict.behavior' allow
     assert_equal "$(find "$HOME" -type f -exec cksum {} + -o -print | sort)" "$before"
 }
+
+copy_install() {
+    mkdir -p "$1/bin"
+    cp "$ABCD_BIN/abcd-fence" "$1/bin"
+    cp -R "$ABCD_BIN/../libexec" "$1"
+}
+
+@test "the guard is found from a moved install, through links to the program and to its folder" {
+    copy_install "$WORLD/first"
+    mv "$WORLD/first" "$WORLD/it's moved"
+    ln -s "../it's moved/bin/abcd-fence" "$WORLD/bin/linked"
+    ln -s "it's moved/bin" "$WORLD/folder"
+    for program in "../../it's moved/bin/abcd-fence" linked "$WORLD/folder/abcd-fence"; do
+        run_logged "$program" guard check ls
+        assert_success
+        assert_output allow
+    done
+}
+
+@test "a missing or broken guard is named, approves nothing, and is not looked for elsewhere" {
+    copy_install "$WORLD/own"
+    helper=$WORLD/own/libexec/abcd-fence/abcd-guard
+    cp "$helper" "$WORLD/bin"
+    cp "$helper" "$WORLD/own/bin"
+    call 1 ls >"$WORLD/messages"
+    for harm in 'chmod a-x' rm; do
+        $harm "$helper"
+        run_logged "$WORLD/own/bin/abcd-fence" guard approve --dir . --base HEAD <"$WORLD/messages"
+        assert_failure 2
+        assert_output ""
+        assert_said "$helper: "
+        assert_said "install abcd-fence again"
+    done
+}

@@ -1,61 +1,21 @@
-#include "guard/guard.h"
-
 #include <unistd.h>
 
+#include "base/helper.h"
 #include "cli/cli.h"
-#include "guard/rpc.h"
 
-static int check(struct guard *guard, const char *line, bool json)
-{
-    AUTO(verdict_free) struct verdict verdict = guard_judge(guard, line);
-    AUTO_FREE char *message = verdict.command ? NULL : verdict_message(&verdict);
-    if (json) {
-        AUTO_JSON cJSON *out = cJSON_CreateObject();
-        json_set_number(out, "schema", 1);
-        json_set_string(out, "behavior", message ? "deny" : "allow");
-        json_set_string(out, "command", verdict.command);
-        json_set_string(out, "rule", verdict.rule);
-        json_set_string(out, "reason", verdict.reason);
-        json_set_string(out, "advice", verdict.advice);
-        json_set_string(out, "message", message);
-        cli_print_json(out);
-    } else {
-        cli_print("%s", message ? message : "allow");
-    }
-    return message ? EXIT_FAILED : EXIT_DONE;
-}
-
+/* The guard is a program of its own (runtime/guard/main.c), which takes this process over. */
 static int run(const char *const *argv, struct error *err)
 {
-    struct guard_options given = {0};
-    AUTO_STRV struct strv operands = {0}, run_dirs = {0};
-    bool json = false;
-    const struct args_option options[] = {
-        {"--dir", .value = &given.dir},
-        {"--base", .value = &given.base},
-        {"--run-dir", .values = &run_dirs},
-        {"--json", .flag = &json},
-        {0},
-    };
-    if (cli_parse("guard", argv, options, &operands, NULL, err) < 0)
+    AUTO_FREE char *helper = helper_find(HELPER_GUARD, err);
+    if (!helper)
         return EXIT_REFUSED;
-    const char *action = strv_list(&operands)[0];
-    bool serves = str_eq(action, "approve");
-    if (!serves && !str_eq(action, "check"))
-        return cli_usage("guard", err, "say guard check or guard approve");
-    if (serves && (!given.dir || !given.base || operands.len != 1 || json))
-        return cli_usage("guard", err, "guard approve needs --dir and --base, and takes no line");
-    if (!serves && operands.len != 2)
-        return cli_usage("guard", err, "guard check takes one line, quoted as one argument");
-
-    given.dir = given.dir ? given.dir : ".";
-    given.run_dirs = strv_list(&run_dirs);
-    AUTO(guard_close) struct guard *guard = guard_open(&given, err);
-    if (!guard)
-        return EXIT_REFUSED;
-    if (!serves)
-        return check(guard, operands.items[1], json);
-    return rpc_serve(guard, STDIN_FILENO, STDOUT_FILENO, err) < 0 ? EXIT_FAILED : EXIT_DONE;
+    AUTO_STRV struct strv words = {0};
+    strv_push(&words, helper);
+    strv_extend(&words, argv);
+    execv(helper, words.items);
+    error_errno(err, "cannot start %s", helper);
+    error_fix(err, HELPER_FIX);
+    return EXIT_REFUSED;
 }
 
 const struct verb verb_guard = {

@@ -1,9 +1,9 @@
-/* The steps of expansion that need no quotes any more: braces, a leading ~, and finding globs. */
+#include "guard/braces.h"
+
 #include <ctype.h>
 #include <string.h>
 
 #include "base/text.h"
-#include "guard/scan.h"
 
 enum {
     ALTERNATIVES_MAX = 256
@@ -36,7 +36,7 @@ static bool sets_home(const char *line)
 /* A ~ counts at the start of a word, and after the = of one that reads like an assignment. */
 static char *with_home(struct scan *scan, const char *escaped)
 {
-    size_t at = command_assignment(escaped);
+    size_t at = word_assignment(escaped);
     if (escaped[at] != '~')
         return pool_keep(&scan->pool, str_dup(escaped));
     size_t len = strcspn(escaped + at, "/");

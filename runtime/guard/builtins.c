@@ -1,7 +1,9 @@
-/* The builtins that move the shell, run text, or change how it reads the rest of the line. */
+#include "guard/builtins.h"
+
 #include <string.h>
 
-#include "guard/scan.h"
+#include "guard/assign.h"
+#include "guard/interpreters.h"
 
 static struct dirs judge_cd(const struct call *call)
 {
@@ -61,7 +63,7 @@ static void judge_names(const struct call *call)
         scan->arithmetic |=
             name->text[strcspn(name->text, "=[" MARKS)] != '=' && strpbrk(name->text, "[" MARKS);
         if (declares)
-            command_assign(scan, call->shell, *name);
+            assign_judge(scan, call->shell, *name);
     }
 }
 
@@ -78,11 +80,11 @@ bool builtins_judge(const struct call *call, struct flow *flow)
     } else if (str_eq(call->name, "exit")) {
         *flow = (struct flow){0};
     } else if (str_eq(call->name, "eval")) {
-        *flow = walk_code(scan, call->shell, words_join(&scan->pool, operands));
+        *flow = scan_code(scan, call->shell, words_join(&scan->pool, operands));
     } else if (str_eq(call->name, "trap") && operands.len > 1) {
-        walk_code(scan, call->shell, operands.at[0].text);
+        scan_code(scan, call->shell, operands.at[0].text);
     } else if (list_has("source .", call->name) && operands.len) {
-        script_judge(call, operands.at[0], false);
+        interpreters_judge_script(call, operands.at[0], false);
     } else {
         return false;
     }

@@ -1,11 +1,12 @@
-/*
- * Commands joined by && || and |. The grammar hangs a redirection on the whole chain before it, so
- * the chain is first laid flat, in the line's order.
- */
+#include "guard/chain.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "guard/scan.h"
+#include "guard/assign.h"
+#include "guard/command.h"
+#include "guard/expand.h"
+#include "guard/targets.h"
 
 enum joint {
     JOINT_AND, /* the first link too */
@@ -213,18 +214,18 @@ static struct flow walk_link(struct chain *chain, struct shell shell, const stru
             continue;
         }
         AUTO_FREE char *raw = str_ndup(span.start, (size_t)(span.end - span.start));
-        bool assigns = command_assignment(raw) > 0;
+        bool assigns = word_assignment(raw) > 0;
         check_stray(scan, raw, words.len == 0);
         EACH_WORD (word, read_span(chain, shell, span, assigns ? READ_ASSIGNMENT : READ_WORD)) {
             if (assigns && words.len == 0)
-                command_assign(scan, shell, *word);
+                assign_judge(scan, shell, *word);
             else
                 words_add(&scan->pool, &words, *word);
         }
     }
     struct flow flow = ts_node_is_null(link->compound)
                            ? command_judge(scan, shell, words)
-                           : walk_node(scan, shell, chain->source, link->compound);
+                           : scan_node(scan, shell, chain->source, link->compound);
     scan->wrote |= scan->writing;
     scan->writing = false;
     return flow;

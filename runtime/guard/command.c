@@ -1,71 +1,20 @@
-/* One simple command: its assignments, its program, and who judges that program. */
-#include <ctype.h>
+#include "guard/command.h"
+
 #include <string.h>
 
 #include "base/path.h"
-#include "guard/scan.h"
+#include "guard/builtins.h"
+#include "guard/editors.h"
+#include "guard/files.h"
+#include "guard/find.h"
+#include "guard/git.h"
+#include "guard/interpreters.h"
+#include "guard/wrappers.h"
 
 #define HARNESSES "claude opencode codex gemini aider cursor-agent copilot qwen"
-#define HARNESS_SETTINGS                                                                           \
-    "CLAUDE_CONFIG_DIR OPENCODE_CONFIG OPENCODE_CONFIG_DIR OPENCODE_CONFIG_CONTENT "               \
-    "OPENCODE_PERMISSION CODEX_HOME GEMINI_CLI_SYSTEM_SETTINGS_PATH"
 /* Builtins whose operands bash may evaluate, as arithmetic or as a name with an index. */
 #define EVALUATING                                                                                 \
     "let declare typeset local export readonly read printf unset test [ mapfile readarray"
-
-size_t command_assignment(const char *text)
-{
-    size_t len = 0;
-    while (isalpha((unsigned char)text[len]) || text[len] == '_' ||
-           (len && isdigit((unsigned char)text[len])))
-        len++;
-    if (len == 0)
-        return 0;
-    const char *index_end = text[len] == '[' ? strchr(text + len, ']') : NULL;
-    while (index_end && index_end[1] == ']')
-        index_end++;
-    len = index_end ? (size_t)(index_end - text) + 1 : len;
-    len += text[len] == '+';
-    return text[len] == '=' ? len + 1 : 0;
-}
-
-void command_assign(struct scan *scan, struct shell shell, struct word assignment)
-{
-    size_t len = command_assignment(assignment.text);
-    if (len == 0)
-        return;
-    AUTO_FREE char *name = str_ndup(assignment.text, strcspn(assignment.text, "[+="));
-    struct word value = word_rest(assignment, len);
-    if (scan_spend(scan, scan->variables.len))
-        env_set(&scan->variables, name, value.text);
-    scan->arithmetic |= assignment.text[strlen(name)] == '[';
-    scan->smuggled |= strstr(value.text, "$(") || strchr(value.text, '`');
-    scan->wrote |= str_eq(name, "GLOBIGNORE"); /* globs then match dot names too */
-
-    if (str_eq(name, "BASH_ALIASES"))
-        scan_deny(scan, RULE_ALIAS, "Setting BASH_ALIASES changes what later words run.");
-    if (list_has(HARNESS_SETTINGS, name))
-        scan_deny(scan, RULE_AGENT, "%s decides which settings a coding agent starts with.", name);
-    git_judge_variable(scan, shell, name, value);
-}
-
-void command_check_registry(const struct call *call)
-{
-    struct scan *scan = call->scan;
-    const cJSON *entry = scan_spend(scan, 16 * call->args.len)
-                             ? registry_match(scan->registry, &scan->pool, call->name, call->args)
-                             : NULL;
-    if (!entry)
-        return;
-    const char *why = json_string(entry, "why");
-    scan->verdict = (struct verdict){
-        .rule = str_dup(entry->string),
-        .reason = scan->script
-                      ? str_format("In the script %s: %s", scan_show(scan, scan->script), why)
-                      : str_dup(why),
-        .advice = str_dup(json_string(entry, "successor")),
-    };
-}
 
 static void check_agent(const struct call *call)
 {
@@ -114,7 +63,7 @@ static bool judge_function(const struct call *call, struct flow *flow)
         if (!str_eq(scan->functions[i].name, call->name) || scan->functions[i].running)
             continue;
         scan->functions[i].running = true;
-        *flow = walk_node(scan, call->shell, scan->functions[i].source, scan->functions[i].body);
+        *flow = scan_node(scan, call->shell, scan->functions[i].source, scan->functions[i].body);
         scan->functions[i].running = false;
         return true;
     }
@@ -134,14 +83,15 @@ static struct flow judge_program(struct scan *scan, struct shell shell, struct w
                   "The builtin %s, which can evaluate its operands, is spelled %s.", call.name,
                   scan_show(scan, program.raw));
 
-    command_check_registry(&call);
+    call_check_registry(&call);
     check_agent(&call);
     interpreters_judge(&call);
     editors_judge(&call);
     git_judge(&call);
     files_judge(&call);
+    find_judge(&call);
     if (strchr(program.text, '/'))
-        script_judge(&call, program, true);
+        interpreters_judge_script(&call, program, true);
 
     struct flow flow = flow_stay(shell);
     if (!judge_function(&call, &flow) && !builtins_judge(&call, &flow))

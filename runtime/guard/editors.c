@@ -1,8 +1,9 @@
-/* sed, awk and vim: small languages that are everyday tools, and can also start a command. */
+#include "guard/editors.h"
+
 #include <ctype.h>
 #include <string.h>
 
-#include "guard/scan.h"
+#include "guard/targets.h"
 
 /* Steps over text up to an unescaped `delimiter`. In a regular expression, [...] may hold one. */
 static const char *skip_delimited(const char *at, char delimiter, bool regex)

@@ -1,9 +1,10 @@
-/* Quotes and expansions: what a word's text comes to, and the commands that it runs on the way. */
+#include "guard/expand.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "guard/scan.h"
+#include "guard/braces.h"
 
 struct reader {
     struct scan *scan;
@@ -90,7 +91,7 @@ static void read_backticks(struct reader *reader)
         return;
     }
     reader->at++;
-    walk_code(reader->scan, reader->shell, buf_text(&code));
+    scan_code(reader->scan, reader->shell, buf_text(&code));
     buf_adds(&reader->out, MARK_OUTPUT);
 }
 
@@ -122,7 +123,7 @@ static void read_substitution(struct reader *reader)
     const char *start = syntax_start(source, node);
     if (syntax_is(node, "command_substitution process_substitution") &&
         start + strspn(start, " \t\n") == reader->at && syntax_end(source, node) <= reader->end) {
-        walk_node(reader->scan, reader->shell, source, node);
+        scan_node(reader->scan, reader->shell, source, node);
         reader->at = syntax_end(source, node);
         return;
     }
@@ -132,7 +133,7 @@ static void read_substitution(struct reader *reader)
         return;
     }
     AUTO_FREE char *code = str_ndup(reader->at + 2, (size_t)(close - reader->at - 2));
-    walk_code(reader->scan, reader->shell, code);
+    scan_code(reader->scan, reader->shell, code);
     reader->at = close + 1;
 }
 

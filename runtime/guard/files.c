@@ -1,8 +1,9 @@
-/* The programs that write or remove files, and which of their words name those files. */
+#include "guard/files.h"
+
 #include <string.h>
 
 #include "base/path.h"
-#include "guard/scan.h"
+#include "guard/targets.h"
 
 /* A program that acts on its operands, on the values of some options, or on both. */
 struct writer {
@@ -178,8 +179,6 @@ void files_judge(const struct call *call)
         judge_rsync(call);
     else if (list_has("tar gtar bsdtar", call->name))
         judge_tar(call);
-    else if (list_has("find gfind", call->name))
-        find_judge(call);
     else if (str_eq(call->name, "dd"))
         EACH_WORD (operand, call->args)
             if (str_starts(operand->text, "of="))

@@ -1,8 +1,9 @@
-/* find: what it deletes, and the commands that it runs on what it finds. */
+#include "guard/find.h"
+
 #include <string.h>
 
 #include "base/path.h"
-#include "guard/scan.h"
+#include "guard/targets.h"
 
 #define RUNNERS "-exec -execdir -ok -okdir"
 #define NAME_TESTS "-name -iname -path -ipath -wholename"
@@ -41,7 +42,7 @@ static void judge_command(const struct find *find, struct words command, bool el
         struct word found = {"{}", pool_keep(&scan->pool, path_join(folder, name))};
         if (start->pattern)
             found.pattern = pool_keep(&scan->pool, path_join(start->pattern, name));
-        command_judge(scan, shell, wrappers_replace(scan, command, "{}", found));
+        scan_command(scan, shell, call_replace(scan, command, "{}", found));
     }
 }
 
@@ -76,6 +77,8 @@ static size_t judge_primary(struct find *find, struct words rest, bool negated)
 
 void find_judge(const struct call *call)
 {
+    if (!list_has("find gfind", call->name))
+        return;
     struct find find = {call};
     struct words rest = call->args;
     while (list_has("-H -L -P -E -X -d -s -x --", words_text(rest, 0)))

@@ -1,9 +1,10 @@
-/* git: the settings that make it start a program, and the commands that it is told to run. */
+#include "guard/git.h"
+
 #include <fnmatch.h>
 #include <string.h>
 #include <strings.h>
 
-#include "guard/scan.h"
+#include "guard/targets.h"
 
 /* The keys of git-config(1) that name a program, or a place from which programs or keys are read.
  */
@@ -52,7 +53,7 @@ void git_judge_variable(struct scan *scan, struct shell shell, const char *name,
     if (str_eq(name, "GIT_CONFIG_PARAMETERS"))
         scan_deny(scan, RULE_GIT_CONFIG, "GIT_CONFIG_PARAMETERS can set any key for git.");
     if (list_has(program_variables, name))
-        walk_code(scan, (struct shell){shell.dirs}, value.text);
+        scan_code(scan, (struct shell){shell.dirs}, value.text);
 }
 
 /* git runs such a command from the top of the working tree, which a cd or a -C may make another. */
@@ -80,10 +81,10 @@ static void judge_setting(const struct call *call, const struct options *globals
                        : rest;
     struct shell shell = {{{scan->places->tree}, 1}};
     if (alias && fixed && *value != '!')
-        walk_code(scan, call->shell, pool_format(&scan->pool, "git %s%s", value, rest));
+        scan_code(scan, call->shell, pool_format(&scan->pool, "git %s%s", value, rest));
     else if (fixed && (alias || list_matches(readable_keys, key, FNM_CASEFOLD)) &&
              is_predictable(call, globals))
-        walk_code(scan, shell, pool_format(&scan->pool, "%s%s", value + alias, rest));
+        scan_code(scan, shell, pool_format(&scan->pool, "%s%s", value + alias, rest));
     else if (starts_program(key))
         deny_key(scan, key);
 }
@@ -128,13 +129,13 @@ static void judge_subcommand(const struct call *call, const char *name, struct w
                 deny_key(scan, key_of(scan, *setting));
     if (list_has("rebase difftool", name))
         EACH_WORD (code, options_values(&scan->pool, &options, "-x --exec --extcmd"))
-            walk_code(scan, call->shell, code->text);
+            scan_code(scan, call->shell, code->text);
     if (str_eq(name, "bisect") && str_eq(words_text(args, 0), "run"))
-        command_judge(scan, call->shell, words_from(args, 1));
+        scan_command(scan, call->shell, words_from(args, 1));
     if (str_eq(name, "submodule") && str_eq(words_text(options.operands, 0), "foreach")) {
         args = options_leading(&scan->pool, args, "").operands;
         args = options_leading(&scan->pool, words_from(args, 1), "").operands;
-        walk_code(scan, (struct shell){{.unknown = true}}, words_join(&scan->pool, args));
+        scan_code(scan, (struct shell){{.unknown = true}}, words_join(&scan->pool, args));
     }
     /* What these remove, git can bring back; only a protected path matters. */
     if (list_has("rm mv", name) && !options_has(&options, "--cached"))
@@ -152,7 +153,7 @@ void git_judge(const struct call *given)
     struct options globals = options_leading(&scan->pool, given->args, GLOBAL_VALUED);
     struct call call = {scan, given->shell, "git", globals.operands};
     if (globals.names.len)
-        command_check_registry(&call);
+        call_check_registry(&call);
     EACH_WORD (folder, options_values(&scan->pool, &globals, "-C"))
         call.shell.dirs = dirs_enter(scan, call.shell.dirs, *folder);
     EACH_WORD (setting, options_values(&scan->pool, &globals, "-c"))

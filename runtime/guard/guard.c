@@ -7,7 +7,10 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "guard/scan.h"
+#include "guard/command.h"
+#include "guard/hazards.h"
+#include "guard/parse.h"
+#include "guard/walk.h"
 
 struct guard {
     struct places places;
@@ -54,7 +57,7 @@ struct guard *guard_open(const struct guard_options *options, struct error *err)
     checkout_find(dir, &checkout);
     AUTO(guard_close) struct guard *guard = mem_alloc(sizeof *guard);
     places_init(&guard->places, dir, home, &checkout, options->run_dirs);
-    guard->parser = syntax_parser();
+    guard->parser = parse_parser();
     guard->prefix = make_prefix(dir);
     return load_base(guard, &checkout, options->base, err) < 0 ? NULL : STEAL(guard);
 }
@@ -91,7 +94,7 @@ static int refresh_registry(struct guard *guard, struct error *err)
         return -1;
     if (registry.disabled)
         return error_set(err, REGISTRY_FILE " switches the registry off");
-    if (registry_covers(&registry, &guard->base, err) < 0)
+    if (hazards_covered(&registry, &guard->base, err) < 0)
         return error_wrap(err, REGISTRY_FILE " is weaker than at the base commit");
     guard->registry.entries = STEAL(registry.entries);
     buf_free(&guard->loaded);
@@ -104,7 +107,7 @@ static int refresh_registry(struct guard *guard, struct error *err)
 static bool is_one_group(TSParser *parser, const char *text)
 {
     AUTO(source_free) struct source source = {0};
-    if (syntax_parse(parser, text, &source) < 0 ||
+    if (parse_source(parser, text, &source) < 0 ||
         ts_node_has_error(ts_tree_root_node(source.tree)))
         return false;
     AUTO_NODES struct nodes top = syntax_children(ts_tree_root_node(source.tree));
@@ -138,9 +141,11 @@ struct verdict guard_judge(struct guard *guard, const char *line)
         AUTO_FREE char *reason = str_format("%s.", err.message);
         return rule_denial(RULE_REGISTRY, reason);
     }
-    AUTO(scan_free) struct scan scan = {&guard->places, &guard->registry, guard->parser, line};
+    AUTO(scan_free)
+    struct scan scan = {
+        {walk_node, command_judge}, &guard->places, &guard->registry, guard->parser, line};
     check_text(&scan);
-    walk_code(&scan, (struct shell){{{guard->places.dir}, 1}}, line);
+    scan_code(&scan, (struct shell){{{guard->places.dir}, 1}}, line);
     if (scan.arithmetic && scan.smuggled)
         scan_deny(&scan, RULE_ARITHMETIC,
                   "The line holds a quoted command substitution and evaluates arithmetic or an "

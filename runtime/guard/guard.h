@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/str.h"
+#include "guard/rules.h"
 
 enum {
     GUARD_LINE_MAX = 128 * 1024
@@ -17,14 +17,6 @@ struct guard_options {
     const char *const *run_dirs; /* other folders in which a line may remove files; may be NULL */
 };
 
-/* Either `command` is set, or the other three are. */
-struct verdict {
-    char *command; /* the line, bound to the folder that it was judged for */
-    char *rule;
-    char *reason;
-    char *advice;
-};
-
 struct guard;
 
 /* Home and the temporary folder come from the environment. */
@@ -32,7 +24,3 @@ struct guard *guard_open(const struct guard_options *options, struct error *err)
 void guard_close(struct guard **guard);
 
 struct verdict guard_judge(struct guard *guard, const char *line);
-
-/* "abcd guard: [<rule>] <reason> <advice>", by which a denial is known in a transcript. */
-char *verdict_message(const struct verdict *verdict);
-void verdict_free(struct verdict *verdict);

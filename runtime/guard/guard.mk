@@ -1,11 +1,19 @@
-# The guard parses with tree-sitter, built from vendor/, and carries registry.json inside itself.
+# abcd-guard stands on base/ alone. It parses with tree-sitter, built from vendor/, and carries
+# registry.json inside itself.
 
 TREE_SITTER := vendor/tree-sitter
 TREE_SITTER_BASH := vendor/tree-sitter-bash
 VENDOR_SOURCES := $(TREE_SITTER)/src/lib.c $(TREE_SITTER_BASH)/src/parser.c \
 	$(TREE_SITTER_BASH)/src/scanner.c
 VENDOR_OBJECTS := $(VENDOR_SOURCES:%.c=$(OBJ)/%.o)
-RUNTIME_OBJECTS += $(VENDOR_OBJECTS)
+GUARD_OBJECTS := $(filter-out %/main.o,$(call objects,runtime/guard)) $(VENDOR_OBJECTS)
+UNIT_OBJECTS += $(GUARD_OBJECTS)
+
+HELPERS += abcd-guard
+$(LIBEXEC)/abcd-guard: $(OBJ)/runtime/guard/main.o $(GUARD_OBJECTS) $(BASE_OBJECTS)
+	@mkdir -p $(@D)
+	@echo "  ld $@"
+	@$(CC) $(ALL_LDFLAGS) -o $@ $^ $(BASE_LIBS)
 
 # The script holds the pins, and fetches nothing that is already there.
 VENDORED := $(TREE_SITTER_BASH)/PIN
@@ -33,6 +41,6 @@ $(OBJ)/runtime/guard/registry.inc: runtime/guard/registry.json
 bench-guard: $(BUILD)/bench-guard
 	@$< lanes/unit/guard-lines/everyday.txt lanes/unit/guard-lines/denied.txt
 
-$(BUILD)/bench-guard: $(OBJ)/lanes/bench/guard.o $(RUNTIME_OBJECTS) $(BASE_OBJECTS)
+$(BUILD)/bench-guard: $(OBJ)/lanes/bench/guard.o $(GUARD_OBJECTS) $(BASE_OBJECTS)
 	@echo "  ld $@"
 	@$(CC) $(ALL_LDFLAGS) -o $@ $^ $(BASE_LIBS)

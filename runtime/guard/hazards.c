@@ -1,9 +1,7 @@
-/* What a registry entry's pattern matches, and whether one pattern matches all that another does.
- */
+#include "guard/hazards.h"
+
 #include <fnmatch.h>
 #include <string.h>
-
-#include "guard/registry.h"
 
 static const char *joined(struct pool *pool, const cJSON *pattern, const char *key)
 {
@@ -83,8 +81,8 @@ static bool matches(struct pool *pool, const cJSON *pattern, struct words args, 
            has_operand(pool, pattern, operands);
 }
 
-const cJSON *registry_match(const struct registry *registry, struct pool *pool, const char *program,
-                            struct words args)
+const cJSON *hazards_match(const struct registry *registry, struct pool *pool, const char *program,
+                           struct words args)
 {
     const cJSON *entry;
     cJSON_ArrayForEach (entry, registry->entries) {
@@ -155,7 +153,7 @@ static bool is_as_wide(struct pool *pool, const cJSON *now, const cJSON *then)
            has_items(now, then, "flag_values") && has_items(then, now, "flag_values");
 }
 
-int registry_covers(const struct registry *registry, const struct registry *base, struct error *err)
+int hazards_covered(const struct registry *registry, const struct registry *base, struct error *err)
 {
     AUTO(pool_free) struct pool pool = {0};
     const cJSON *then;

@@ -1,11 +1,11 @@
-/* Shells, whose code is read, and other interpreters, whose code cannot be. */
+#include "guard/interpreters.h"
+
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/path.h"
-#include "guard/scan.h"
 
 #define SHELLS "sh bash zsh dash ksh mksh ash"
 
@@ -72,7 +72,7 @@ static void read_script(const struct call *call, const char *path, bool needs_sh
     struct scan before = *scan;
     scan->script = path;
     scan->variables = (struct strv){0};
-    walk_code(scan, call->shell, text.data);
+    scan_code(scan, call->shell, text.data);
     strv_free(&scan->variables);
     scan->variables = before.variables;
     scan->script = before.script;
@@ -84,7 +84,7 @@ static void read_script(const struct call *call, const char *path, bool needs_sh
         scan->work = before.work + 8 * text.len;
 }
 
-void script_judge(const struct call *call, struct word file, bool needs_shebang)
+void interpreters_judge_script(const struct call *call, struct word file, bool needs_shebang)
 {
     struct scan *scan = call->scan;
     if (is_stream(file.text))
@@ -115,9 +115,9 @@ static void judge_shell(const struct call *call)
     if (options_has(&options, "-n --version --help"))
         return;
     if (options_has(&options, "-c"))
-        walk_code(scan, call->shell, words_text(options.operands, 0));
+        scan_code(scan, call->shell, words_text(options.operands, 0));
     else if (options.operands.len && !options_has(&options, "-s"))
-        script_judge(call, options.operands.at[0], false);
+        interpreters_judge_script(call, options.operands.at[0], false);
     else if (call->shell.input)
         deny_fed(call);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "guard/words.h"
 
 static const unsigned char bundled[] = {
 #include "registry.inc"

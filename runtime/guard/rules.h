@@ -1,7 +1,15 @@
 /* The rules that are code. Those that are data are in registry.json. */
 #pragma once
 
-#include "guard/guard.h"
+#include "base/str.h"
+
+/* Either `command` is set, or the other three are. */
+struct verdict {
+    char *command; /* the line, bound to the folder that it was judged for */
+    char *rule;
+    char *reason;
+    char *advice;
+};
 
 enum rule {
     RULE_UNPARSABLE,
@@ -26,3 +34,7 @@ enum rule {
 
 /* A denial under `rule`, with that rule's advice. */
 struct verdict rule_denial(enum rule rule, const char *reason);
+
+/* "abcd guard: [<rule>] <reason> <advice>", by which a denial is known in a transcript. */
+char *verdict_message(const struct verdict *verdict);
+void verdict_free(struct verdict *verdict);

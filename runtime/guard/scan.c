@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "guard/parse.h"
 
 enum {
     DEPTH_MAX = 64,
@@ -70,11 +71,12 @@ static void deny_error(struct scan *scan, const struct source *source)
         scan_deny(scan, RULE_UNPARSABLE, "The line ends before its last command does.");
 }
 
-const struct source *scan_parse(struct scan *scan, const char *text)
+/* Lives as long as the scan. NULL, with a denial, where it does not parse. */
+static const struct source *parse(struct scan *scan, const char *text)
 {
     struct parsed *parsed = pool_keep(&scan->pool, mem_alloc(sizeof *parsed));
     struct source *source = &parsed->source;
-    if (!scan_spend(scan, 8 * strlen(text)) || syntax_parse(scan->parser, text, source) < 0) {
+    if (!scan_spend(scan, 8 * strlen(text)) || parse_source(scan->parser, text, source) < 0) {
         scan_deny(scan, RULE_TOO_COMPLEX, "The line is too long or nests too deep to parse.");
         return NULL;
     }
@@ -85,6 +87,24 @@ const struct source *scan_parse(struct scan *scan, const char *text)
         return source;
     deny_error(scan, source);
     return NULL;
+}
+
+struct flow scan_code(struct scan *scan, struct shell shell, const char *text)
+{
+    const struct source *source = parse(scan, text);
+    return source ? scan_node(scan, shell, source, ts_tree_root_node(source->tree))
+                  : flow_stay(shell);
+}
+
+struct flow scan_node(struct scan *scan, struct shell shell, const struct source *source,
+                      TSNode node)
+{
+    return scan->judges.node(scan, shell, source, node);
+}
+
+struct flow scan_command(struct scan *scan, struct shell shell, struct words words)
+{
+    return scan->judges.command(scan, shell, words);
 }
 
 void scan_free(struct scan *scan)

@@ -32,9 +32,6 @@ struct nodes {
 
 #define AUTO_NODES AUTO(nodes_free)
 
-TSParser *syntax_parser(void);
-/* Fails where the text nests too deep or costs too much. A tree with errors is a success. */
-int syntax_parse(TSParser *parser, const char *text, struct source *source);
 void source_free(struct source *source);
 
 /* Whether the node's type is one of the space-separated `types`. */

@@ -1,10 +1,10 @@
-/* Whether a command may write or remove the path that one of its words names. */
+#include "guard/targets.h"
+
 #include <fnmatch.h>
 #include <glob.h>
 #include <string.h>
 
 #include "base/path.h"
-#include "guard/scan.h"
 
 enum {
     PATH_WORK = 100 /* resolving one asks the disk about each component */

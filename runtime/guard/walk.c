@@ -1,7 +1,9 @@
-/* Compound commands: which statements run, and in which folders. */
+#include "guard/walk.h"
+
 #include <string.h>
 
-#include "guard/scan.h"
+#include "guard/chain.h"
+#include "guard/expand.h"
 
 #define CHAINED                                                                                    \
     "command list pipeline negated_command redirected_statement declaration_command "              \
@@ -187,11 +189,4 @@ struct flow walk_node(struct scan *scan, struct shell shell, const struct source
                            : walk_compound((struct walk){scan, source}, shell, node);
     scan_leave(scan);
     return flow;
-}
-
-struct flow walk_code(struct scan *scan, struct shell shell, const char *text)
-{
-    const struct source *source = scan_parse(scan, text);
-    return source ? walk_node(scan, shell, source, ts_tree_root_node(source->tree))
-                  : flow_stay(shell);
 }

@@ -1,5 +1,6 @@
 #include "guard/words.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,6 +72,22 @@ struct word word_rest(struct word word, size_t skip)
 bool word_fixed(struct word word)
 {
     return !word.pattern && !strpbrk(word.text, MARKS);
+}
+
+size_t word_assignment(const char *text)
+{
+    size_t len = 0;
+    while (isalpha((unsigned char)text[len]) || text[len] == '_' ||
+           (len && isdigit((unsigned char)text[len])))
+        len++;
+    if (len == 0)
+        return 0;
+    const char *index_end = text[len] == '[' ? strchr(text + len, ']') : NULL;
+    while (index_end && index_end[1] == ']')
+        index_end++;
+    len = index_end ? (size_t)(index_end - text) + 1 : len;
+    len += text[len] == '+';
+    return text[len] == '=' ? len + 1 : 0;
 }
 
 void words_add(struct pool *pool, struct words *words, struct word word)

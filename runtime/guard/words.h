@@ -19,6 +19,12 @@ struct words {
     size_t len;
 };
 
+/* `break` does not leave this loop. */
+#define EACH_WORD(item, list)                                                                      \
+    for (struct words item##_left = (list); item##_left.len;                                       \
+         item##_left = words_from(item##_left, 1))                                                 \
+        for (const struct word *(item) = item##_left.at; (item); (item) = NULL)
+
 /* Owns what one judgement allocates, so that words can be shared freely. Zero-initialise it. */
 struct pool {
     void **blocks;
@@ -40,6 +46,8 @@ struct word word_of(const char *text);
 struct word word_rest(struct word word, size_t skip);
 /* Whether the line alone decides its text. */
 bool word_fixed(struct word word);
+/* The length of the NAME= or NAME[…]+= that `text` starts with, or 0. */
+size_t word_assignment(const char *text);
 
 /* Only for a list that started empty, never for the result of words_from. */
 void words_add(struct pool *pool, struct words *words, struct word word);

@@ -1,7 +1,8 @@
-/* Programs that run the command in their arguments. Each is read through to that command. */
+#include "guard/wrappers.h"
+
 #include <string.h>
 
-#include "guard/scan.h"
+#include "guard/assign.h"
 
 struct wrapper {
     const char *names;
@@ -74,26 +75,6 @@ static struct word program_of(struct pool *pool, struct word package)
     return package;
 }
 
-struct words wrappers_replace(struct scan *scan, struct words words, const char *token,
-                              struct word with)
-{
-    struct words replaced = {0};
-    EACH_WORD (word, words) {
-        struct buf text = {0};
-        const char *rest = word->text;
-        for (const char *at; *token && (at = strstr(rest, token)); rest = at + strlen(token))
-            if (scan_spend(scan, strlen(with.text) + 1))
-                buf_addf(&text, "%.*s%s", (int)(at - rest), rest, with.text);
-        buf_adds(&text, rest);
-        struct word new = {word->raw, pool_keep(&scan->pool, buf_steal(&text))};
-        words_add(&scan->pool, &replaced,
-                  rest == word->text          ? *word
-                  : str_eq(word->text, token) ? with
-                                              : new);
-    }
-    return replaced;
-}
-
 /* xargs gives its command words that come from its input. */
 static struct words with_input(const struct call *call, const struct options *options,
                                struct words command)
@@ -102,7 +83,7 @@ static struct words with_input(const struct call *call, const struct options *op
     struct word input = {pool_format(pool, "$(%s)", str_or(call->shell.input, "cat")), MARK_OUTPUT};
     struct words tokens = options_values(pool, options, "-I -J -i --replace");
     if (tokens.len || options_has(options, "-i --replace"))
-        return wrappers_replace(call->scan, command, tokens.len ? tokens.at[0].text : "{}", input);
+        return call_replace(call->scan, command, tokens.len ? tokens.at[0].text : "{}", input);
     words_add(pool, &command, input);
     return command;
 }
@@ -114,8 +95,8 @@ static struct words wrapped_command(const struct call *call, const struct wrappe
     struct words command = {0}, rest = words_from(options->operands, wrapper->operands);
     if (list_has("env sudo time", call->name)) {
         rest = words_from(rest, str_eq(words_text(rest, 0), "-"));
-        for (; command_assignment(words_text(rest, 0)); rest = words_from(rest, 1))
-            command_assign(call->scan, call->shell, rest.at[0]);
+        for (; word_assignment(words_text(rest, 0)); rest = words_from(rest, 1))
+            assign_judge(call->scan, call->shell, rest.at[0]);
     }
     words_extend(pool, &command, rest);
     if (command.len && wrapper->packages)
@@ -144,14 +125,14 @@ static void judge_wrapped(const struct call *call, const struct wrapper *wrapper
     struct words command = wrapped_command(call, wrapper, &options);
     struct words code = options_values(&scan->pool, &all, wrapper->code);
     if (code.len && (command.len == 0 || command.at[0].text[0] == '-' || !wrapper->operands))
-        walk_code(scan, shell, code.at[0].text);
+        scan_code(scan, shell, code.at[0].text);
     if (str_eq(call->name, "env"))
         EACH_WORD (split, options_values(&scan->pool, &options, "-S --split-string"))
-            walk_code(scan, shell,
+            scan_code(scan, shell,
                       pool_format(&scan->pool, "env %s %s", split->text,
                                   words_join(&scan->pool, command)));
-    struct flow inner = wrapper->joins ? walk_code(scan, shell, words_join(&scan->pool, command))
-                                       : command_judge(scan, shell, command);
+    struct flow inner = wrapper->joins ? scan_code(scan, shell, words_join(&scan->pool, command))
+                                       : scan_command(scan, shell, command);
     if (wrapper->in_shell)
         *flow = inner;
 }
