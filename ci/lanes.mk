@@ -18,7 +18,7 @@ fence-tests: all test-tools
 	@$(call bats_lane,fence)
 
 test: all test-tools
-	@MAKE='$(MAKE)' ci/lanes unit smoke fence-tests fence live
+	@MAKE='$(MAKE)' ci/lanes unit smoke fence-tests compat fence live
 
 preflight: all test-tools
 	@MAKE='$(MAKE)' ci/lanes --gate lint unit smoke fence-tests fence
