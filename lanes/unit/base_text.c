@@ -41,6 +41,8 @@ static const char *decoded(const char *bytes, size_t len)
 Test(text, decoding_takes_what_editors_save_and_names_the_line_otherwise)
 {
     cr_expect_str_eq(DECODED(""), "");
+    cr_expect_str_eq(DECODED("\xff\xfe"), "");
+    cr_expect_str_eq(DECODED("\xff\xfe\x00\xdex\0"), "line 1: not UTF-8 text");
     cr_expect_str_eq(DECODED("\xef\xbb\xbfx"), "x");
     cr_expect_str_eq(DECODED("\xff\xfex\0\xe9\0\x3d\xd8\x00\xde"), "xé😀");
     cr_expect_str_eq(DECODED("\xfe\xff\0x\0\xe9\xd8\x3d\xde\x00"), "xé😀");
@@ -48,6 +50,24 @@ Test(text, decoding_takes_what_editors_save_and_names_the_line_otherwise)
     cr_expect_str_eq(DECODED("\xff\xfe\n\0\x3d\xd8"), "line 2: not UTF-8 text");
     cr_expect_str_eq(DECODED("\xff\xfex\0y"), "line 1: not UTF-8 text");
     assert_contains(DECODED("x\0y\0"), "line 1: a NUL byte");
+}
+
+Test(text, names_that_a_mac_takes_for_one_fold_alike)
+{
+    static const char *const cases[][2] = {
+        {"", ""},
+        {".MCP.jſon", ".mcp.json"},
+        {"Ma\u212aeﬁle", "makefile"},
+        {".proceß/ẞ", ".process/ss"},
+        {"CAF\u00c9", "cafe\u0301"},
+        {"a\u0307\u200d\u0323", "a\u0323\u0307"},
+        {"\ufeff.g\u200ci\u206ft", ".git"},
+        {"\u200e", ""},
+        {"A\xff\xc3Z\xe6\x97", "a\xff\xc3z\xe6\x97"},
+        {"ａ.gıt\u200b", "ａ.gıt\u200b"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++)
+        cr_expect_str_eq(kept(text_fold(cases[i][0])), cases[i][1]);
 }
 
 Test(text, numbers_are_whole_and_in_range)

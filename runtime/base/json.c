@@ -14,17 +14,21 @@ void json_release(cJSON **json)
     *json = NULL;
 }
 
-/* A pass before cJSON's, for what cJSON accepts in silence or refuses without a reason. */
-struct lint {
+/*
+ * cJSON parses. What it cannot tell is why it refused, where a key stood, and whether it let a
+ * control character, \u0000 or a key given twice pass in silence.
+ */
+struct source {
     const char *text;
     const char *at;
-    int depth;
-    struct strv keys[JSON_DEPTH_MAX + 1];
+    const char **keys; /* where each key ends, in the text's order */
+    size_t key_count;
 };
 
-static int refuse(const struct lint *lint, const char *what, const char *fix, struct error *err)
+static int refuse(const struct source *source, const char *what, const char *fix, struct error *err)
 {
-    error_set(err, "line %zu: %s", text_line_at(lint->text, (size_t)(lint->at - lint->text)), what);
+    size_t line = text_line_at(source->text, (size_t)(source->at - source->text));
+    error_set(err, "line %zu: %s", line, what);
     return error_fix(err, "%s", fix);
 }
 
@@ -33,83 +37,91 @@ static char next_mark(const char *at)
     return at[strspn(at, " \t\r\n")];
 }
 
-static int lint_key(struct lint *lint, const char *start, struct error *err)
+/* Leaves source->at on the closing quote. */
+static int check_string(struct source *source, struct error *err)
 {
-    struct strv *keys = &lint->keys[lint->depth];
-    AUTO_JSON cJSON *key = cJSON_ParseWithLength(start, (size_t)(lint->at - start) + 1);
-    if (!cJSON_IsString(key))
-        return 0;
-    if (keys->len == JSON_KEYS_MAX)
-        return refuse(lint, "one object has more than 2048 keys", "split it", err);
-    if (strv_has(keys, key->valuestring)) {
-        AUTO_FREE char *what = str_format("the key \"%s\" is given twice", key->valuestring);
-        return refuse(lint, what, "keep one of the two", err);
+    while (*++source->at != '"') {
+        const char *hex = str_after(source->at, "\\u");
+        if ((unsigned char)*source->at < 0x20)
+            return refuse(source, "a string is not closed, or holds a control character",
+                          "close it on the same line; write a tab as \\t", err);
+        if (hex && (strspn(hex, "0123456789abcdefABCDEF") < 4 || str_starts(hex, "0000")))
+            return refuse(source, "a string holds \\u0000 or a broken \\u escape", "remove it",
+                          err);
+        source->at += source->at[0] == '\\' && source->at[1];
     }
-    strv_push(keys, key->valuestring);
+    if (next_mark(source->at + 1) == ':')
+        *APPEND(source->keys, source->key_count) = source->at;
     return 0;
 }
 
-static bool is_code_escape(const char *digits)
+/* Names what people write that JSON does not allow. */
+static int name_cause(const struct source *source, struct error *err)
 {
-    return strspn(digits, "0123456789abcdefABCDEF") >= 4 && !str_starts(digits, "0000");
+    const char *at = source->at;
+    if (*at == '/' || *at == '#')
+        return refuse(source, "a comment, which JSON does not allow", "remove the comment", err);
+    if (*at == '\'' || str_starts(at, "“") || str_starts(at, "”"))
+        return refuse(source, "a quote mark that JSON does not allow", "use plain \" marks", err);
+    if (*at == ',' && (next_mark(at + 1) == '}' || next_mark(at + 1) == ']'))
+        return refuse(source, "a trailing comma", "remove the comma after the last item", err);
+    return 0;
 }
 
-/* Leaves lint->at on the closing quote. */
-static int lint_string(struct lint *lint, struct error *err)
+static int check_text(struct source *source, size_t len, bool parsed, struct error *err)
 {
-    const char *start = lint->at;
-    while (*++lint->at != '"') {
-        if ((unsigned char)*lint->at < 0x20)
-            return refuse(lint, "a string is not closed, or holds a control character",
-                          "close it on the same line; write a tab as \\t", err);
-        if (str_starts(lint->at, "\\u") && !is_code_escape(lint->at + 2))
-            return refuse(lint, "a string holds \\u0000 or a broken \\u escape", "remove it", err);
-        lint->at += lint->at[0] == '\\' && lint->at[1];
+    int depth = 0;
+    for (source->at = source->text; source->at < source->text + len; source->at++) {
+        char mark = *source->at;
+        depth += (mark == '{' || mark == '[') - (mark == '}' || mark == ']');
+        if (depth > JSON_DEPTH_MAX)
+            return refuse(source, "values nest more than 64 deep", "flatten them", err);
+        if (iscntrl((unsigned char)mark) && mark != '\t' && mark != '\r' && mark != '\n')
+            return refuse(source, "a control character", "remove it", err);
+        if (mark == '"' ? check_string(source, err) < 0 : !parsed && name_cause(source, err) < 0)
+            return -1;
     }
-    return next_mark(lint->at + 1) == ':' ? lint_key(lint, start, err) : 0;
+    return 0;
 }
 
-static int lint_mark(struct lint *lint, struct error *err)
+/* `seen` counts the keys passed so far. */
+static int check_keys(struct source *source, const cJSON *value, size_t *seen, struct error *err)
 {
-    char mark = *lint->at;
-    if (mark == '"')
-        return lint_string(lint, err);
-    if (mark == '/' || mark == '#')
-        return refuse(lint, "a comment, which JSON does not allow", "remove the comment", err);
-    if (mark == '\'' || str_starts(lint->at, "“") || str_starts(lint->at, "”"))
-        return refuse(lint, "a quote mark that JSON does not allow", "use plain \" marks", err);
-    if (mark == ',' && (next_mark(lint->at + 1) == '}' || next_mark(lint->at + 1) == ']'))
-        return refuse(lint, "a trailing comma", "remove the comma after the last item", err);
-    if (iscntrl((unsigned char)mark) && mark != '\t' && mark != '\r' && mark != '\n')
-        return refuse(lint, "a control character", "remove it", err);
-    if (mark == '{' || mark == '[') {
-        if (lint->depth == JSON_DEPTH_MAX)
-            return refuse(lint, "values nest more than 64 deep", "flatten them", err);
-        lint->depth++;
-    } else if ((mark == '}' || mark == ']') && lint->depth > 0) {
-        strv_free(&lint->keys[lint->depth--]);
+    size_t count = 0;
+    for (const cJSON *item = value->child; item; item = item->next) {
+        if (item->string && *seen < source->key_count) {
+            source->at = source->keys[(*seen)++];
+            if (++count > JSON_KEYS_MAX)
+                return refuse(source, "one object has more than 2048 keys", "split it", err);
+            if (json_get(value, item->string) != item) {
+                AUTO_FREE char *what = str_format("the key \"%s\" is given twice", item->string);
+                return refuse(source, what, "keep one of the two", err);
+            }
+        }
+        if (check_keys(source, item, seen, err) < 0)
+            return -1;
     }
     return 0;
 }
 
 cJSON *json_parse(const char *text, size_t len, struct error *err)
 {
-    struct lint lint = {.text = text, .at = text};
-    int result = 0;
-    for (; result == 0 && lint.at < text + len; lint.at++)
-        result = lint_mark(&lint, err);
-    for (int depth = 0; depth <= lint.depth; depth++)
-        strv_free(&lint.keys[depth]);
-    if (result < 0)
+    const char *stop = text;
+    AUTO_JSON cJSON *json = cJSON_ParseWithOpts(text, &stop, true);
+    struct source source = {.text = text};
+    size_t seen = 0;
+    bool refused = check_text(&source, len, json, err) < 0 ||
+                   (json && check_keys(&source, json, &seen, err) < 0);
+    free(source.keys);
+    if (refused)
         return NULL;
-
-    cJSON *json = cJSON_ParseWithOpts(text, &lint.at, true);
+    source.at = stop;
     if (!json && !next_mark(text))
-        refuse(&lint, "it is empty", "write {} for no settings", err);
+        refuse(&source, "it is empty", "write {} for no settings", err);
     else if (!json)
-        refuse(&lint, *lint.at ? "not valid JSON" : "the JSON ends early",
+        refuse(&source, *stop ? "not valid JSON" : "the JSON ends early",
                "check its commas, brackets and quotes; true and false are lower case", err);
-    return json;
+    return STEAL(json);
 }
 
 cJSON *json_read(const char *path, size_t max, struct error *err)

@@ -4,35 +4,23 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unicase.h>
+#include <uninorm.h>
+#include <unistr.h>
 
 size_t text_char(const char *text, size_t len, unsigned *code)
 {
-    static const unsigned smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text;
-    if (len == 0 || (bytes[0] & 0xc0) == 0x80 || bytes[0] > 0xf4)
-        return 0;
-    size_t size = 1 + (bytes[0] >= 0xc0) + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
-    if (size > len)
-        return 0;
-    unsigned value = size == 1 ? bytes[0] : bytes[0] & (0x7fU >> size);
-    for (size_t i = 1; i < size; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        value = value << 6 | (bytes[i] & 0x3fU);
-    }
-    if (value < smallest[size] || value > 0x10ffff || (value >= 0xd800 && value <= 0xdfff))
-        return 0;
-    if (code)
+    ucs4_t value = 0;
+    int size = len ? u8_mbtoucr(&value, (const uint8_t *)text, len) : -1;
+    if (size > 0 && code)
         *code = value;
-    return size;
+    return size > 0 ? (size_t)size : 0;
 }
 
 static size_t valid_prefix(const char *text, size_t len)
 {
-    size_t at = 0;
-    for (size_t size; (size = text_char(text + at, len - at, NULL));)
-        at += size;
-    return at;
+    const uint8_t *bad = u8_check((const uint8_t *)text, len);
+    return bad ? (size_t)(bad - (const uint8_t *)text) : len;
 }
 
 bool text_is_utf8(const char *text, size_t len)
@@ -108,33 +96,54 @@ char *text_shell_line(const char *const *argv)
     return strv_join(&words, " ");
 }
 
-static void add_utf8(struct buf *out, unsigned code)
+/* Takes what the library made of valid text, so only memory can have failed. */
+static void add_converted(struct buf *out, uint8_t *converted, const size_t *len)
 {
-    static const unsigned lead[] = {0, 0xc0, 0xe0, 0xf0};
-    int extra = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    buf_addc(out, (char)(lead[extra] | code >> (6 * extra)));
-    while (extra-- > 0)
-        buf_addc(out, (char)(0x80 | (code >> (6 * extra) & 0x3f)));
+    if (!converted)
+        BUG("out of memory");
+    buf_add(out, converted, *len);
+    free(converted);
 }
 
-/* A lone surrogate or a last odd byte comes out as bad UTF-8, for the caller to name. */
+static bool hfs_ignores(unsigned code)
+{
+    return (code >= 0x200c && code <= 0x200f) || (code >= 0x202a && code <= 0x202e) ||
+           (code >= 0x206a && code <= 0x206f) || code == 0xfeff;
+}
+
+char *text_fold(const char *name)
+{
+    struct buf out = {0};
+    while (*name) {
+        AUTO_BUF struct buf valid = {0};
+        unsigned code = 0;
+        for (size_t size; *name && (size = text_char(name, strnlen(name, 4), &code)); name += size)
+            buf_add(&valid, name, hfs_ignores(code) ? 0 : size);
+        size_t len = 0;
+        if (valid.len)
+            add_converted(
+                &out, u8_casefold((uint8_t *)valid.data, valid.len, NULL, UNINORM_NFD, NULL, &len),
+                &len);
+        if (*name)
+            buf_addc(&out, *name++);
+    }
+    return buf_steal(&out);
+}
+
+/* A lone surrogate or a last odd byte ends it in bad UTF-8, for the caller to name. */
 static void from_utf16(struct buf *text, size_t high_byte)
 {
-    const unsigned char *bytes = (const unsigned char *)text->data;
-    struct buf out = {0};
-    for (size_t at = 2; at + 1 < text->len; at += 2) {
-        unsigned code = (unsigned)bytes[at + high_byte] << 8 | bytes[at + 1 - high_byte];
-        if ((code & 0xfc00) == 0xd800 && at + 3 < text->len &&
-            (bytes[at + 2 + high_byte] & 0xfc) == 0xdc) {
-            at += 2;
-            code = 0x10000 + ((code & 0x3ff) << 10) + ((bytes[at + high_byte] & 3U) << 8) +
-                   bytes[at + 1 - high_byte];
-        }
-        add_utf8(&out, code);
-    }
-    buf_adds(&out, text->len % 2 ? "\xff" : "");
-    buf_free(text);
-    *text = out;
+    const uint8_t *bytes = (const uint8_t *)text->data + 2;
+    size_t count = text->len / 2 - 1;
+    AUTO_FREE uint16_t *units = mem_alloc(text->len);
+    for (size_t i = 0; i < count; i++)
+        units[i] = (uint16_t)(bytes[2 * i + high_byte] << 8 | bytes[2 * i + 1 - high_byte]);
+    const uint16_t *bad = u16_check(units, count);
+    const char *end = bad || text->len % 2 ? "\xff" : "";
+    size_t len = 0;
+    buf_truncate(text, 0);
+    add_converted(text, u16_to_u8(units, bad ? (size_t)(bad - units) : count, NULL, &len), &len);
+    buf_adds(text, end);
 }
 
 int text_decode(struct buf *text, struct error *err)

@@ -26,6 +26,12 @@ char *text_shell_line(const char *const *argv);
 /* A path as it stands in a file:// URL. */
 char *text_url_path(const char *path);
 
+/*
+ * `name` as a Mac's disk compares it: two names that may be one file there fold to the same bytes.
+ * That is full case folding in NFD, less the code points that HFS+ ignores. Bad UTF-8 is kept.
+ */
+char *text_fold(const char *name);
+
 /* Turns a file as editors save it (a BOM, UTF-16) into UTF-8, or names the line that is not. */
 int text_decode(struct buf *text, struct error *err);
 
