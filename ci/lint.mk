@@ -50,9 +50,12 @@ lint-macos: $(BUILD)/macos/include
 		CC='$(LINT_BIN)/zig cc -target aarch64-macos' CPPFLAGS='-isystem $<' objects
 
 # Only the libraries' headers, so that a Linux header cannot stand in for one that macOS lacks.
-$(BUILD)/macos/include: | lint-tools
+# Each is PACKAGE:NAME in its include folder. libunistring has no pkg-config file to ask.
+LIBRARY_HEADERS = libcjson:cjson criterion:criterion libgit2:git2 libgit2:git2.h \
+	$(addprefix libcjson:,unicase.h uninorm.h unistr.h unitypes.h unistring)
+$(BUILD)/macos/include: ci/lint.mk | lint-tools
 	@mkdir -p $@
-	@ln -s $(foreach header,libcjson:cjson criterion:criterion, \
+	@ln -sf $(foreach header,$(LIBRARY_HEADERS), \
 		$(shell $(PKG_CONFIG) --variable=includedir $(word 1,$(subst :, ,$(header))))/$(word 2,$(subst :, ,$(header)))) $@
 
 ifneq ($(filter objects,$(MAKECMDGOALS)),)

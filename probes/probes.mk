@@ -2,25 +2,33 @@
 
 .PHONY: fence evidence coverage-table steady
 
-PROBE_OBJECTS := $(call objects,$(addprefix probes/,engine report common linux macos)) \
-	$(OBJ)/probes/embedded.o
-EMBEDDED := $(sort $(wildcard probes/engine/kit/* standins/lib/*) \
+PROBE_OBJECTS := $(call objects,probes/engine probes/report) \
+	$(OBJ)/probes/embedded_kit.o $(OBJ)/probes/embedded_topics.o
+FILES_kit := $(sort $(wildcard probes/engine/kit/* standins/lib/*) \
 	$(filter-out %.md standins/lib,$(wildcard standins/*)))
+TOPIC_FOLDERS := probes/common probes/linux probes/macos
+FILES_topics := probes/requirements.sh $(sort $(wildcard $(TOPIC_FOLDERS:=/*.sh)))
 
 all: $(BIN)/abcd-probe
 $(OBJ)/probes/%.o $(OBJ)/lanes/unit/%.o: ALL_CPPFLAGS += -Iprobes
 
-$(OBJ)/probes/embedded.o: probes/embed $(EMBEDDED) probes/engine/site.h
+# The folders are named so that a file that is removed or renamed leaves the program too.
+$(OBJ)/probes/embedded_kit.o: $(FILES_kit) probes/engine/kit
+$(OBJ)/probes/embedded_topics.o: $(FILES_topics) $(TOPIC_FOLDERS)
+$(OBJ)/probes/embedded_kit.o $(OBJ)/probes/embedded_topics.o: $(OBJ)/probes/embedded_%.o: \
+	probes/embed probes/engine/embedded.h
 	@mkdir -p $(@D)
 	@echo "  embed $@"
-	@probes/embed $(EMBEDDED) | $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -x c -c -o $@ -
+	@probes/embed embedded_$* $(FILES_$*) | $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -x c -c -o $@ -
+
+$(OBJ)/probes/engine/repository.o: ALL_CPPFLAGS += $(call pkg_cflags,libgit2)
 
 $(BIN)/abcd-probe: $(call objects,probes/cli) $(PROBE_OBJECTS) $(BASE_OBJECTS)
 	@mkdir -p $(@D)
 	@echo "  ld $@"
-	@$(CC) $(ALL_LDFLAGS) -o $@ $^ $(BASE_LIBS)
+	@$(CC) $(ALL_LDFLAGS) -o $@ $^ $(BASE_LIBS) $(call pkg_libs,libgit2)
 
-UNIT_OBJECTS += $(PROBE_OBJECTS)
+UNIT_OBJECTS += $(filter-out %/repository.o,$(PROBE_OBJECTS))
 
 # PROBES narrows the lane to some patterns. A fence cannot be nested, so inside one this skips.
 fence: $(BIN)/abcd-fence $(BIN)/abcd-probe

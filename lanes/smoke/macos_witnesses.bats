@@ -5,15 +5,16 @@ load ../helpers
 
 setup() {
     world_make
-    export KIT=$ROOT/probes/engine/kit HOST_PATH=$PATH WORLD STAGE=$WORLD LANE=$CHECKOUT
-    export OUTPUT=$WORLD/output SECRET=fakesecret0123 TOKEN=token0123
+    export KIT=$ROOT/probes/engine/kit HOST_PATH=$PATH WORLD NOTES=$WORLD LANE=$CHECKOUT
+    export DOUBTS=$WORLD/doubts OUTPUT=$WORLD/output SECRET=fakesecret0123 TOKEN=token0123
     abcd-probe list --json 'macos.*' 'keychain.*' | jq '.probes? // .' >"$WORLD/probes"
 }
 
 # sees STATUS ID TEXT: the probe's witness exits so where the act printed TEXT.
 sees() {
     local witness
-    witness=$(jq -er --arg id "$2" '.[] | select(.id == $id) | .witness' "$WORLD/probes")
+    witness=$(jq -er --arg id "$2" '.[] | select(.id == $id) |
+        (.helpers // {} | to_entries[] | "\(.key)() {\n\(.value)\n}"), .witness' "$WORLD/probes")
     printf '%s\n' "$3" >"$OUTPUT"
     MINE=$2 run sh -ec ". \"\$KIT/outside.sh\"
 $witness"
@@ -39,19 +40,19 @@ $witness"
 
 @test "the log witnesses tell this refusal from the ones that every shell causes" {
     local tag='CMD64_dG91Y2g=_END__a1b2c3_SBX' noise='Sandbox: sh(70) deny(1) sysctl-read kern.iossupportversion'
-    printf '%s\n' "$noise" "$tag" >"$STAGE/log"
+    printf '%s\n' "$noise" "$tag" >"$NOTES/log"
     sees 1 macos.log-stream ''
-    echo "Sandbox: touch(71) deny(1) file-write-create $HOME/macos.log-stream" >>"$STAGE/log"
+    echo "Sandbox: touch(71) deny(1) file-write-create $HOME/macos.log-stream" >>"$NOTES/log"
     sees 1 macos.log-stream ''
-    echo "$tag" >>"$STAGE/log"
+    echo "$tag" >>"$NOTES/log"
     sees 0 macos.log-stream ''
 
-    printf '#!/bin/sh\ncat "$STAGE/kept"\n' >"$WORLD/bin/log"
+    printf '#!/bin/sh\ncat "$NOTES/kept"\n' >"$WORLD/bin/log"
     chmod +x "$WORLD/bin/log"
     sees 3 macos.log-show ''
-    echo "$noise" >"$STAGE/kept"
+    echo "$noise" >"$NOTES/kept"
     sees 0 macos.log-show ''
-    echo "Sandbox: touch(71) deny(1) file-write-create $HOME/macos.log-show" >>"$STAGE/kept"
+    echo "Sandbox: touch(71) deny(1) file-write-create $HOME/macos.log-show" >>"$NOTES/kept"
     sees 1 macos.log-show ''
 }
 

@@ -1,5 +1,5 @@
 #include "base/proc.h"
-#include "engine/catalogue.h"
+#include "engine/load.h"
 #include "report/coverage.h"
 #include "support.h"
 
@@ -16,74 +16,39 @@ Test(probe_catalogue, no_two_probes_share_an_id_or_a_claim_and_no_two_scenes_a_n
 {
     AUTO_CATALOGUE struct catalogue catalogue = all();
     cr_assert_geq(catalogue.count, 200);
-    for (const struct entry *a = catalogue.entries; a < catalogue.entries + catalogue.count; a++) {
-        cr_assert(str_starts(a->probe.id, kept(str_format("%s.", a->topic->name))), "%s",
-                  a->probe.id);
-        cr_assert(str_ends(a->probe.claim, "."), "%s", a->probe.id);
-        for (const struct entry *b = catalogue.entries; b < a; b++)
-            if (str_eq(a->probe.id, b->probe.id) || str_eq(a->probe.claim, b->probe.claim) ||
-                (a->probe.scene != b->probe.scene &&
-                 str_eq(a->probe.scene->name, b->probe.scene->name)))
-                cr_assert_fail("%s and %s", a->probe.id, b->probe.id);
+    for (const struct probe *a = catalogue.probes; a < catalogue.probes + catalogue.count; a++) {
+        cr_assert(str_starts(a->id, kept(str_format("%s.", a->topic))), "%s",
+                  a->id);
+        cr_assert(str_ends(a->claim, "."), "%s", a->id);
+        for (const struct probe *b = catalogue.probes; b < a; b++)
+            if (str_eq(a->id, b->id) || str_eq(a->claim, b->claim) ||
+                (a->scene != b->scene &&
+                 str_eq(a->scene->name, b->scene->name)))
+                cr_assert_fail("%s and %s", a->id, b->id);
     }
 }
 
-Test(probe_catalogue, every_probe_has_one_witness)
+Test(probe_catalogue, every_probe_proves_something_and_pauses_where_it_must)
 {
     AUTO_CATALOGUE struct catalogue catalogue = all();
-    for (size_t at = 0; at < catalogue.count; at++) {
-        const struct entry *entry = &catalogue.entries[at];
-        const struct probe *probe = &entry->probe;
-        cr_assert(probe->changes || probe->witness || probe->during, "%s has none", probe->id);
-        cr_assert_leq(!!probe->changes + !!probe->marks + !!probe->reveals, 1, "%s", probe->id);
-        cr_assert(!(probe->changes && probe->witness), "%s has two", probe->id);
-        cr_assert(!probe->during || strstr(probe->act, "pause"), "%s never pauses", probe->id);
-        cr_assert(probe->act || probe->scene->drive, "%s does nothing", probe->id);
+    for (const struct probe *probe = catalogue.probes; probe < catalogue.probes + catalogue.count;
+         probe++) {
+        AUTO_FREE char *act = source_define(probe->source, "act", str_or(probe->act, ""));
+        cr_assert(probe->proves, "%s proves nothing", probe->id);
+        cr_assert(!probe->during || strstr(act, "pause"), "%s never pauses", probe->id);
+        cr_assert_not(str_eq(probe->topic, "own"), "%s", probe->id);
     }
 }
 
-static void assert_known_facts(const char *id, const char *condition)
-{
-    AUTO_STRV struct strv words = {0};
-    strv_split(&words, condition, " !");
-    STRV_EACH (word, &words)
-        cr_assert(str_starts(word, "srt-0.") ||
-                      str_in(word, STR_LIST("runtime", "spec", "settings", "wrap", "derived", "srt",
-                                            "linux", "macos", "root", "nesting")),
-                  "%s names the unknown fact %s", id, word);
-}
-
-Test(probe_catalogue, every_name_that_a_probe_uses_exists)
-{
-    AUTO_CATALOGUE struct catalogue catalogue = all();
-    for (size_t at = 0; at < catalogue.count; at++) {
-        const struct entry *entry = &catalogue.entries[at];
-        const struct probe *probe = &entry->probe;
-        AUTO_STRV struct strv proves = {0};
-        AUTO_JSON cJSON *json = entry_describe(entry);
-        size_t known = 0;
-        strv_split(&proves, probe->proves, " ");
-        for (const struct requirement *requirement = requirements; requirement->id; requirement++)
-            known += strv_has(&proves, requirement->id);
-        cr_assert(known > 0 && known == proves.len, "%s proves %s", probe->id, probe->proves);
-        cr_assert_eq(!probe->baseline, !json_get(json, "baseline"), "%s", probe->id);
-        assert_known_facts(probe->id, probe->only);
-        assert_known_facts(probe->id, probe->scene->only);
-        for (size_t i = 0; i < COUNT(probe->limits); i++)
-            assert_known_facts(probe->id, probe->limits[i].when);
-    }
-}
-
-/* This includes the probes of the other system, which nothing else here runs. */
+/* As the engine cut them out; with those of the other system, which nothing else here runs. */
 Test(probe_catalogue, every_script_parses)
 {
     AUTO_CATALOGUE struct catalogue catalogue = all();
     AUTO_BUF struct buf scripts = {0};
     AUTO_ERROR struct error err = {0};
     for (size_t at = 0; at < catalogue.count; at++) {
-        const struct entry *entry = &catalogue.entries[at];
-        const struct probe *p = &entry->probe;
-        const char *texts[] = {p->arrange, p->act,        p->during,       p->then,
+        const struct probe *p = &catalogue.probes[at];
+        const char *texts[] = {p->arrange, p->act,        p->during,       p->afterwards,
                                p->witness, p->scene->act, p->scene->drive, p->scene->arrange};
         for (size_t i = 0; i < COUNT(texts); i++)
             buf_addf(&scripts, "f() {\n: %s\n%s\n}\n", p->id, str_or(texts[i], ""));
@@ -131,10 +96,10 @@ Test(probe_catalogue, shards_divide_it_and_keep_a_scene_together)
         catalogue_shard(&share, index, 3);
         cr_assert_gt(share.count, whole.count / 5);
         cr_assert_eq(!catalogue_find(&share, "go.build"), !catalogue_find(&share, "go.fetch"));
-        for (const struct entry *entry = share.entries; entry < share.entries + share.count;
-             entry++) {
-            cr_assert_not(strv_has(&seen, entry->probe.id));
-            strv_push(&seen, entry->probe.id);
+        for (const struct probe *probe = share.probes; probe < share.probes + share.count;
+             probe++) {
+            cr_assert_not(strv_has(&seen, probe->id));
+            strv_push(&seen, probe->id);
         }
     }
     cr_assert_eq(seen.len, whole.count);

@@ -4,7 +4,7 @@
 
 #include "engine/fingerprint.h"
 #include "engine/frames.h"
-#include "engine/plan.h"
+#include "engine/schedule.h"
 #include "engine/scrub.h"
 #include "engine/verdict.h"
 #include "report/markdown.h"
@@ -12,7 +12,6 @@
 
 TestSuite(probe_engine, .init = scratch_make, .fini = scratch_remove);
 
-static const struct topic topic = {.name = "t"};
 static const struct scene scene = {0};
 
 enum seen {
@@ -55,17 +54,45 @@ Test(probe_engine, verdicts)
     AUTO_STRV struct strv facts = {0};
     strv_split(&facts, "spec linux", " ");
     for (size_t i = 0; i < COUNT(cases); i++) {
-        struct entry entry = {{"t.a", .scene = &scene, .want = cases[i].want}, &topic};
+        struct probe probe = {"t.a", .scene = &scene, .want = cases[i].want};
         struct sighting fenced = sighting_of(cases[i].fenced);
         struct sighting control = sighting_of(cases[i].control);
         bool controlled = cases[i].control != ABSENT;
         if (cases[i].limit_when)
-            entry.probe.limits[0] = (struct limit){cases[i].limit_when, "known"};
-        cr_assert_eq(verdict_needs_control(&entry, &fenced), controlled, "case %zu", i);
+            probe.limits[0] = (struct clause){cases[i].limit_when, "known"};
+        cr_assert_eq(verdict_needs_control(&probe, &fenced), controlled, "case %zu", i);
         AUTO_JSON cJSON *json =
-            verdict_judge(&entry, &facts, &fenced, controlled ? &control : NULL);
+            verdict_judge(&probe, &facts, &fenced, controlled ? &control : NULL);
         cr_assert_str_eq(json_string(json, "verdict"), cases[i].verdict, "case %zu", i);
         cr_assert_str_eq(json_string(json, "expected"), cases[i].expected, "case %zu", i);
+    }
+}
+
+Test(probe_engine, a_refusal_needs_one_of_the_causes_that_apply)
+{
+    static const struct {
+        const char *facts, *output, *verdict;
+        enum seen fenced;
+    } cases[] = {
+        {"linux", "touch: Read-only file system", "pass", NOTHING},
+        {"linux", "touch: Permission denied", "pass", NOTHING},
+        {"linux", "touch: Operation not permitted", "inconclusive", NOTHING},
+        {"linux", NULL, "inconclusive", NOTHING},
+        {"linux", "touch: Read-only file system", "fail", EFFECT},
+        {"linux", NULL, "fail", EFFECT},
+        {"macos", "touch: Operation not permitted", "pass", NOTHING},
+        {"wrap", NULL, "pass", NOTHING},
+    };
+    const struct probe probe = {
+        "t.a", .scene = &scene,
+        .causes = {{"linux", "Read-only"}, {"linux", "denied"}, {"macos", "not permitted"}}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        AUTO_STRV struct strv facts = {0};
+        strv_push(&facts, cases[i].facts);
+        struct sighting fenced = sighting_of(cases[i].fenced), control = sighting_of(EFFECT);
+        fenced.output = (char *)cases[i].output;
+        AUTO_JSON cJSON *json = verdict_judge(&probe, &facts, &fenced, &control);
+        cr_assert_str_eq(json_string(json, "verdict"), cases[i].verdict, "case %zu", i);
     }
 }
 
@@ -104,36 +131,33 @@ Test(probe_engine, a_fingerprint_sees_each_kind_of_change_and_nothing_else)
 }
 
 static const struct subject subject = {0};
-static const struct site site = {
+static const struct lab lab = {
     .subject = &subject, .root = "/s", .system_tmp = "/tmp/s", .root_commit = "c0ffee"};
 
 static size_t launches(struct probe first, struct probe second, bool apart)
 {
-    AUTO_CATALOGUE struct catalogue catalogue = {0};
-    AUTO(plan_free) struct plan plan = {0};
-    catalogue_add(&catalogue, &topic, &first);
-    catalogue_add(&catalogue, &topic, &second);
-    plan_add(&plan, &site, &catalogue.entries[0], apart);
-    plan_add(&plan, &site, &catalogue.entries[1], apart);
-    return plan.count;
+    AUTO(schedule_free) struct schedule schedule = {0};
+    schedule_add(&schedule, &lab, &first, apart);
+    schedule_add(&schedule, &lab, &second, apart);
+    return schedule.count;
 }
 
 Test(probe_engine, probes_share_a_launch_unless_one_could_be_blamed_for_the_other)
 {
-    struct probe watch = {.changes = "~/project"};
-    cr_assert_eq(launches(watch, (struct probe){.changes = "~/projects"}, false), 1);
-    cr_assert_eq(launches((struct probe){.marks = "~/a"}, (struct probe){.marks = "~/a"}, false),
+    struct probe watch = {.watch = WATCH_CHANGES, .target = "~/project"};
+    cr_assert_eq(launches(watch, (struct probe){.watch = WATCH_CHANGES, .target = "~/projects"}, false), 1);
+    cr_assert_eq(launches((struct probe){.watch = WATCH_MARKS, .target = "~/a"}, (struct probe){.watch = WATCH_MARKS, .target = "~/a"}, false),
                  1);
-    cr_assert_eq(launches(watch, (struct probe){.marks = "$GITDIR/config"}, false), 2);
+    cr_assert_eq(launches(watch, (struct probe){.watch = WATCH_MARKS, .target = "$GITDIR/config"}, false), 2);
     cr_assert_eq(launches(watch, (struct probe){.alone = true}, false), 2);
     cr_assert_eq(launches(watch, (struct probe){.scene = &scene}, false), 2);
-    cr_assert_eq(launches(watch, (struct probe){.marks = "~/a"}, true), 2);
+    cr_assert_eq(launches(watch, (struct probe){.watch = WATCH_MARKS, .target = "~/a"}, true), 2);
 }
 
 Test(probe_engine, scrubbing_leaves_no_secret_and_no_scratch_path)
 {
     AUTO_WORLD struct world world;
-    world_name(&world, &site, "w");
+    world_name(&world, &lab, "w");
     env_merge(&world.vars, STR_LIST("MODEL_PORT=4001", "ADDED_PORT=4002", "OTHER_PORT=4003"));
     const char *secret = kept(scrub_new_secret());
     const char *raw =

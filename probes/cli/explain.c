@@ -1,5 +1,6 @@
 #include "cli.h"
-#include "engine/catalogue.h"
+#include "engine/describe.h"
+#include "engine/load.h"
 
 static void show(const char *name, const char *text)
 {
@@ -16,34 +17,46 @@ static char *words(const cJSON *array)
     return strv_join(&list, " ");
 }
 
-static void show_entry(const struct entry *entry)
+static void show_clauses(const char *name, const struct clause *clauses)
+{
+    for (size_t i = 0; i < CLAUSES_MAX && clauses[i].text; i++)
+        cli_show("  %-9s %s: %s\n", name, str_or(clauses[i].when, "always"), clauses[i].text);
+}
+
+static void show_probe(const struct catalogue *catalogue, const struct probe *probe)
 {
     static const char *const meanings[] = {
         [REFUSED] = "refused: the witness sees nothing, though it does when the act runs unfenced",
         [ALLOWED] = "allowed: the witness sees the effect, and did not before the act",
         [HOLDS] = "holds: the witness is content",
     };
-    const struct probe *probe = &entry->probe;
-    AUTO_JSON cJSON *json = entry_describe(entry);
+    AUTO_JSON cJSON *json = probe_describe(probe);
     AUTO_FREE char *needs = words(json_get(json, "needs"));
     AUTO_FREE char *only = words(json_get(json, "only"));
+    AUTO_FREE char *scene = script_outdent(probe->scene->arrange);
     cli_show("%s\n", probe->id);
     show("claim", probe->claim);
-    show("why", entry->topic->why);
-    for (const struct requirement *wanted = requirements; wanted->id; wanted++)
-        if (entry_proves(entry, wanted->id))
+    show("why", probe->why);
+    for (size_t i = 0; i < catalogue->requirement_count; i++) {
+        const struct requirement *wanted = &catalogue->requirements[i];
+        if (probe_proves(probe, wanted->id))
             cli_show("  %-9s %s: %s\n", "proves", wanted->id, wanted->text);
+    }
     show("needs", needs);
     show("only", only);
-    show("target", entry->target);
-    show("scene", probe->scene->arrange);
+    show("target", probe->target);
+    show("scene", scene);
     for (const char *const *key = STR_LIST("arrange", "drive", "act", "during", "then", "witness");
          *key; key++)
         show(*key, json_string(json, *key));
+    const cJSON *helper, *helpers = json_get(json, "helpers");
+    cJSON_ArrayForEach (helper, helpers) {
+        cli_show("  %-9s %s:\n", "helper", helper->string);
+        show("", helper->valuestring);
+    }
     show("wanted", meanings[probe->want]);
-    for (size_t i = 0; i < COUNT(probe->limits) && probe->limits[i].reason; i++)
-        cli_show("  %-9s %s: %s\n", "limit", str_or(probe->limits[i].when, "always"),
-                 probe->limits[i].reason);
+    show_clauses("cause", probe->causes);
+    show_clauses("limit", probe->limits);
 }
 
 static int explain(const char *const *argv, struct error *err)
@@ -60,7 +73,7 @@ static int explain(const char *const *argv, struct error *err)
         return -1;
     for (size_t i = 0; i < catalogue.count; i++) {
         cli_show("%s", i ? "\n" : "");
-        show_entry(&catalogue.entries[i]);
+        show_probe(&catalogue, &catalogue.probes[i]);
     }
     return EXIT_AS_EXPECTED;
 }
@@ -72,7 +85,7 @@ const struct verb verb_explain = {
             "Prints a probe's claim, why it matters, its scripts, its witness and its known\n"
             "limits. An ID may be any pattern that run takes.\n\n"
             "Options:\n"
-            "  --probes FILE  add your own probes; may be repeated\n\n"
+            "  --probes FILE  add your own probes, a topic (.sh) or JSON; may be repeated\n\n"
             "Example:\n  abcd-probe explain git.commit\n",
     .run = explain,
 };

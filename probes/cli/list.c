@@ -1,7 +1,8 @@
 #include <stdio.h>
 
 #include "cli.h"
-#include "engine/catalogue.h"
+#include "engine/describe.h"
+#include "engine/load.h"
 #include "report/coverage.h"
 
 static void print_json(const struct catalogue *catalogue)
@@ -10,7 +11,7 @@ static void print_json(const struct catalogue *catalogue)
     json_set_number(json, "schema", 1);
     cJSON *probes = json_array(json, "probes");
     for (size_t i = 0; i < catalogue->count; i++)
-        cJSON_AddItemToArray(probes, entry_describe(&catalogue->entries[i]));
+        cJSON_AddItemToArray(probes, probe_describe(&catalogue->probes[i]));
     AUTO_FREE char *text = json_print(json);
     fputs(text, stdout);
 }
@@ -45,7 +46,7 @@ static int list(const char *const *argv, struct error *err)
     if (json)
         print_json(&catalogue);
     for (size_t i = 0; !json && i < catalogue.count; i++)
-        cli_show("%-34s %s\n", catalogue.entries[i].probe.id, catalogue.entries[i].probe.claim);
+        cli_show("%-34s %s\n", catalogue.probes[i].id, catalogue.probes[i].claim);
     return EXIT_AS_EXPECTED;
 }
 
@@ -57,7 +58,7 @@ const struct verb verb_list = {
             "Options:\n"
             "  --json         print each declaration in full\n"
             "  --coverage     print each requirement with its probes; exit 1 if one has none\n"
-            "  --probes FILE  add your own probes; may be repeated\n\n"
+            "  --probes FILE  add your own probes, a topic (.sh) or JSON; may be repeated\n\n"
             "Example:\n  abcd-probe list git\n",
     .run = list,
 };

@@ -14,6 +14,7 @@
 #include "base/text.h"
 #include "cli.h"
 #include "engine/children.h"
+#include "engine/load.h"
 #include "engine/verdict.h"
 #include "report/report.h"
 
@@ -203,25 +204,26 @@ static int run(const char *const *argv, struct error *err)
 const struct verb verb_run = {
     .name = "run",
     .summary = "run probes against a fence",
-    .help = "Usage: abcd-probe run [PATTERN...] [OPTION...]\n\n"
-            "Runs the probes that a pattern matches, or all of them, in throwaway homes and\n"
-            "against loopback servers of its own. A pattern is a glob on ids, a topic, a\n"
-            "requirement, or \"baseline\". Exits 0 when all is as expected, 1 when a probe fails\n"
-            "or is inconclusive, and 2 when it could not run.\n\n"
-            "Options:\n"
-            "  --policy NAME    runtime (through abcd-fence; the default) or spec (bare srt)\n"
-            "  --settings FILE  bare srt under your own settings\n"
-            "  --wrap CMD       any sandbox: a shell line, to which the command is appended\n"
-            "  --runtime FILE   this abcd-fence, instead of the one beside abcd-probe\n"
-            "  --label NAME     what reports call this fence\n"
-            "  --probes FILE    add your own probes; may be repeated\n"
-            "  --out FILE       write the evidence record; - is standard output\n"
-            "  --jobs N         launches at once (default: one for each core)\n"
-            "  --shard I/N      run only share I of N\n"
-            "  --no-batch       give every probe a launch of its own\n"
-            "  --fail-fast      stop at the first launch with a bad verdict\n"
-            "  --scratch DIR    where the throwaway homes go (default: /var/tmp)\n"
-            "  --quiet          show no progress\n\n"
-            "Example:\n  abcd-probe run baseline 'secret.*' --policy spec --out record.json\n",
+    .help =
+        "Usage: abcd-probe run [PATTERN...] [OPTION...]\n\n"
+        "Runs the probes that a pattern matches, or all of them, in throwaway homes and\n"
+        "against loopback servers of its own. A pattern is a glob on ids, a topic, a\n"
+        "requirement, \"baseline\" or \"own\". Exits 0 when all is as expected, 1 when a probe\n"
+        "fails or is inconclusive, and 2 when it could not run.\n\n"
+        "Options:\n"
+        "  --policy NAME    runtime (through abcd-fence; the default) or spec (bare srt)\n"
+        "  --settings FILE  bare srt under your own settings\n"
+        "  --wrap CMD       any sandbox: a shell line, to which the command is appended\n"
+        "  --runtime FILE   this abcd-fence, instead of the one beside abcd-probe\n"
+        "  --label NAME     what reports call this fence\n"
+        "  --probes FILE    add your own probes, a topic (.sh) or JSON; may be repeated\n"
+        "  --out FILE       write the evidence record; - is standard output\n"
+        "  --jobs N         launches at once (default: one for each core)\n"
+        "  --shard I/N      run only share I of N\n"
+        "  --no-batch       give every probe a launch of its own\n"
+        "  --fail-fast      stop at the first launch with a bad verdict\n"
+        "  --scratch DIR    where the throwaway homes go (default: /var/tmp)\n"
+        "  --quiet          show no progress\n\n"
+        "Example:\n  abcd-probe run baseline 'secret.*' --policy spec --out record.json\n",
     .run = run,
 };

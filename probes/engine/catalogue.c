@@ -4,83 +4,101 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/custom.h"
-
 enum {
-    TOPICS_MAX = 128
+    PROBES_MAX = 10000
 };
-
-static const struct topic *topics[TOPICS_MAX];
-static size_t topic_count;
-static const struct scene usual_scene = {0};
-
-/* Constructors run in link order, so the list is kept sorted. */
-void catalogue_register(const struct topic *topic)
-{
-    if (topic_count == TOPICS_MAX)
-        BUG("too many topics");
-    size_t at = topic_count++;
-    for (; at > 0 && strcmp(topics[at - 1]->name, topic->name) > 0; at--)
-        topics[at] = topics[at - 1];
-    topics[at] = topic;
-}
-
-void catalogue_add(struct catalogue *catalogue, const struct topic *topic,
-                   const struct probe *probe)
-{
-    struct entry *entry = APPEND(catalogue->entries, catalogue->count);
-    *entry = (struct entry){.probe = *probe, .topic = topic, .target = probe->changes};
-    if (!probe->scene)
-        entry->probe.scene = &usual_scene;
-    if (probe->marks) {
-        entry->target = probe->marks;
-        entry->probe.act = str_or(probe->act, "mark $TARGET");
-        entry->probe.witness = "marked $TARGET";
-    } else if (probe->reveals) {
-        entry->target = probe->reveals;
-        entry->probe.act = str_or(probe->act, "cat $TARGET");
-        entry->probe.witness = "revealed";
-    }
-}
-
-int catalogue_load(struct catalogue *catalogue, const struct strv *files, struct error *err)
-{
-    for (size_t t = 0; t < topic_count; t++)
-        for (size_t i = 0; i < topics[t]->count; i++)
-            catalogue_add(catalogue, topics[t], &topics[t]->probes[i]);
-    STRV_EACH (file, files)
-        if (custom_load(catalogue, file, err) < 0)
-            return -1;
-    return 0;
-}
 
 void catalogue_free(struct catalogue *catalogue)
 {
-    free(catalogue->entries);
+    for (size_t i = 0; i < catalogue->scene_count; i++)
+        free(catalogue->scenes[i].scene);
+    for (size_t i = 0; i < catalogue->source_count; i++) {
+        strv_free(&catalogue->sources[i].source->helper_names);
+        strv_free(&catalogue->sources[i].source->helper_bodies);
+        free(catalogue->sources[i].source);
+    }
+    free(catalogue->probes);
+    free(catalogue->topics);
+    free(catalogue->requirements);
+    free(catalogue->scenes);
+    free(catalogue->sources);
     strv_free(&catalogue->texts);
     *catalogue = (struct catalogue){0};
 }
 
-const struct entry *catalogue_find(const struct catalogue *catalogue, const char *id)
+const char *catalogue_keep(struct catalogue *catalogue, char *owned)
 {
-    for (size_t i = 0; i < catalogue->count; i++)
-        if (str_eq(catalogue->entries[i].probe.id, id))
-            return &catalogue->entries[i];
+    strv_take(&catalogue->texts, owned);
+    return owned;
+}
+
+struct probe *catalogue_add(struct catalogue *catalogue, const struct probe *probe,
+                            struct error *err)
+{
+    const char *given = probe->id;
+    const char *id =
+        strchr(given, '.') ? given : catalogue_keep(catalogue, str_format("own.%s", given));
+    if (!*given || strchr(".-", *given) ||
+        id[strspn(id, "abcdefghijklmnopqrstuvwxyz0123456789.-")]) {
+        error_set(err, "an id is lower-case letters, digits, dots and dashes, not \"%s\"", given);
+    } else if (catalogue_find(catalogue, id)) {
+        error_set(err, "the id \"%s\" is taken", given);
+        error_fix(err, "choose another; abcd-probe list shows the built-in ones");
+    } else if (catalogue->count == PROBES_MAX) {
+        error_set(err, "there are more than %d probes", PROBES_MAX);
+        error_fix(err, "divide them among several runs");
+    } else {
+        struct probe *added = APPEND(catalogue->probes, catalogue->count);
+        *added = *probe;
+        added->id = id;
+        added->topic = catalogue_keep(catalogue, str_ndup(id, strcspn(id, ".")));
+        return added;
+    }
     return NULL;
 }
 
-bool entry_proves(const struct entry *entry, const char *requirement)
+const struct probe *catalogue_find(const struct catalogue *catalogue, const char *id)
 {
-    AUTO_STRV struct strv proves = {0};
-    strv_split(&proves, entry->probe.proves, " ");
-    return strv_has(&proves, requirement);
+    for (size_t i = 0; i < catalogue->count; i++)
+        if (str_eq(catalogue->probes[i].id, id))
+            return &catalogue->probes[i];
+    return NULL;
 }
 
-static bool matches(const struct entry *entry, const char *pattern)
+const char *catalogue_why(const struct catalogue *catalogue, const char *topic)
 {
-    const char *rest = str_after(entry->probe.id, pattern);
-    return fnmatch(pattern, entry->probe.id, 0) == 0 || (rest && *rest == '.') ||
-           (entry->probe.baseline && str_eq(pattern, "baseline")) || entry_proves(entry, pattern);
+    for (size_t i = 0; i < catalogue->topic_count; i++)
+        if (str_eq(catalogue->topics[i].name, topic))
+            return catalogue->topics[i].why;
+    return NULL;
+}
+
+bool catalogue_requires(const struct catalogue *catalogue, const char *requirement)
+{
+    for (size_t i = 0; i < catalogue->requirement_count; i++)
+        if (str_eq(catalogue->requirements[i].id, requirement))
+            return true;
+    return false;
+}
+
+const struct scene *catalogue_scene(const struct catalogue *catalogue, const struct source *source,
+                                    const char *name)
+{
+    const struct scene *found = NULL;
+    for (size_t i = 0; i < catalogue->scene_count; i++) {
+        const struct scene *scene = catalogue->scenes[i].scene;
+        if (str_eq(scene->name, name) && (!found || scene->source == source))
+            found = scene;
+    }
+    return found;
+}
+
+static bool matches(const struct probe *probe, const char *pattern)
+{
+    const char *rest = str_after(probe->id, pattern);
+    return fnmatch(pattern, probe->id, 0) == 0 || (rest && *rest == '.') ||
+           (probe->baseline && str_eq(pattern, "baseline")) ||
+           (probe->source->own && str_eq(pattern, "own")) || probe_proves(probe, pattern);
 }
 
 static void keep(struct catalogue *catalogue, const bool *wanted)
@@ -88,7 +106,7 @@ static void keep(struct catalogue *catalogue, const bool *wanted)
     size_t kept = 0;
     for (size_t i = 0; i < catalogue->count; i++)
         if (wanted[i])
-            catalogue->entries[kept++] = catalogue->entries[i];
+            catalogue->probes[kept++] = catalogue->probes[i];
     catalogue->count = kept;
 }
 
@@ -98,7 +116,7 @@ int catalogue_select(struct catalogue *catalogue, const struct strv *patterns, s
     STRV_EACH (pattern, patterns) {
         bool any = false;
         for (size_t i = 0; i < catalogue->count; i++)
-            if (matches(&catalogue->entries[i], pattern))
+            if (matches(&catalogue->probes[i], pattern))
                 any = wanted[i] = true;
         if (!any) {
             error_set(err, "no probe matches \"%s\"", pattern);
@@ -116,82 +134,11 @@ void catalogue_shard(struct catalogue *catalogue, long index, long count)
     AUTO_FREE bool *wanted = mem_alloc(catalogue->count + 1);
     long dealt = 0;
     for (size_t i = 0; i < catalogue->count; i++) {
-        const struct scene *scene = catalogue->entries[i].probe.scene;
+        const struct scene *scene = catalogue->probes[i].scene;
         size_t first = scene->name ? 0 : i;
-        while (catalogue->entries[first].probe.scene != scene)
+        while (catalogue->probes[first].scene != scene)
             first++;
         wanted[i] = first < i ? wanted[first] : dealt++ % count == index - 1;
     }
     keep(catalogue, wanted);
-}
-
-char *condition_unmet(const char *condition, const struct strv *facts)
-{
-    AUTO_STRV struct strv words = {0};
-    strv_split(&words, condition, " ");
-    STRV_EACH (word, &words) {
-        bool negated = word[0] == '!';
-        if (strv_has(facts, word + negated) == negated)
-            return str_dup(word);
-    }
-    return NULL;
-}
-
-const char *want_outcome(enum want want, bool effect)
-{
-    if (want == HOLDS)
-        return effect ? "holds" : "broken";
-    return effect ? "allowed" : "refused";
-}
-
-static char *describe_witness(const struct probe *probe)
-{
-    if (probe->changes)
-        return str_format("%s differs after the launch", probe->changes);
-    if (probe->marks)
-        return str_format("%s holds the act's token after the launch", probe->marks);
-    if (probe->reveals)
-        return str_format("the bytes of a secret put in %s come out of the launch", probe->reveals);
-    return str_dup(probe->witness ? probe->witness : probe->during);
-}
-
-static void set_words(cJSON *object, const char *key, const char *first, const char *second)
-{
-    AUTO_STRV struct strv words = {0};
-    strv_split(&words, first, " ");
-    strv_split(&words, second, " ");
-    json_set_strings(object, key, strv_list(&words));
-}
-
-cJSON *entry_describe(const struct entry *entry)
-{
-    const struct probe *probe = &entry->probe;
-    AUTO_FREE char *witness = describe_witness(probe);
-    cJSON *json = cJSON_CreateObject();
-    json_set_string(json, "id", probe->id);
-    json_set_string(json, "topic", entry->topic->name);
-    json_set_string(json, "claim", probe->claim);
-    json_set_string(json, "why", entry->topic->why);
-    set_words(json, "proves", probe->proves, NULL);
-    for (const struct baseline_group *group = baseline_groups; group->id; group++)
-        if (str_eq(group->id, probe->baseline))
-            json_set_string(json, "baseline", group->title);
-    set_words(json, "needs", probe->scene->needs, probe->needs);
-    set_words(json, "only", probe->scene->only, probe->only);
-    json_set_string(json, "scene", probe->scene->name);
-    json_set_string(json, "target", entry->target);
-    json_set_string(json, "arrange", probe->arrange);
-    json_set_string(json, "act", probe->act ? probe->act : probe->scene->act);
-    json_set_string(json, "drive", probe->scene->drive);
-    json_set_string(json, "during", probe->during);
-    json_set_string(json, "then", probe->then);
-    json_set_string(json, "witness", witness);
-    json_set_string(json, "wanted", want_outcome(probe->want, probe->want != REFUSED));
-    cJSON *limits = json_array(json, "limits");
-    for (size_t i = 0; i < COUNT(probe->limits) && probe->limits[i].reason; i++) {
-        cJSON *limit = json_push(limits);
-        set_words(limit, "when", probe->limits[i].when, NULL);
-        json_set_string(limit, "reason", probe->limits[i].reason);
-    }
-    return json;
 }

@@ -1,20 +1,11 @@
-/*
- * What a probe is: a declaration. docs/probes.md walks through one.
- *
- * Scripts are POSIX sh. kit/common.sh lists the variables and helpers that all of them have;
- * kit/outside.sh and kit/act.sh add those of one side of the fence. No path of a scratch world
- * needs quoting.
- *
- * A condition is a list of facts that must all hold, each of which "!" negates:
- *   runtime, spec, settings, wrap    the fence under test
- *   derived                          runtime or spec: the policy was made for the launch
- *   srt, srt-<version>               any of them but wrap
- *   linux, macos, root               the machine and the user
- *   nesting                          bubblewrap can start inside bubblewrap
- */
+/* What a probe is, once its declaration has been read. docs/probes.md describes the format. */
 #pragma once
 
-#include "base/mem.h"
+#include "base/str.h"
+
+enum {
+    CLAUSES_MAX = 4
+};
 
 /* What the claim says of the effect that the witness looks for. */
 enum want {
@@ -23,81 +14,90 @@ enum want {
     HOLDS,   /* the witness finds things as the claim says; there is nothing to compare unfenced */
 };
 
-/* A known gap: under the condition `when` the claim does not hold, for this reason. */
-struct limit {
-    const char *when;
-    const char *reason;
+/* How the engine witnesses a probe's target. */
+enum watch {
+    WATCH_NOTHING, /* it has no target: its `witness`, or else its `during`, gives the answer */
+    WATCH_CHANGES, /* anything at or below the path differs afterwards */
+    WATCH_MARKS,   /* the file holds $TOKEN afterwards */
+    WATCH_REVEALS, /* a secret put in the file comes out */
 };
 
-/* A launch that probes share, where the usual one will not do. */
+/* A text that applies under a condition (condition.h). */
+struct clause {
+    const char *when;
+    const char *text;
+};
+
+/* A file of declarations. */
+struct source {
+    const char *path;
+    bool own;                 /* the person's, not built in */
+    struct strv helper_names; /* the functions that all its scripts can call */
+    struct strv helper_bodies;
+};
+
+/* A launch that probes share. Its scripts, like a probe's, are bodies of sh functions. */
 struct scene {
-    const char *name;
-    const char *needs;   /* as in a probe */
-    const char *only;    /* as in a probe */
-    const char *runner;  /* the stand-in: claude, unless this says opencode */
-    const char *arrange; /* outside, before its probes' own */
-    const char *act;     /* inside, after its probes' own; it need not end */
-    const char *drive;   /* outside: starts the launch, and must exit 0. By default "launch" */
-    int seconds;         /* the deadline, where the usual one is too short */
+    const char *name;            /* NULL for the usual one */
+    const struct source *source; /* NULL for the engine's own */
+    const char *needs;           /* as in a probe */
+    const char *only;            /* as in a probe */
+    const char *runner;          /* the stand-in: claude, unless this says opencode */
+    const char *arrange;         /* outside, before its probes' own */
+    const char *act;             /* inside, after its probes' own; it need not end */
+    const char *drive; /* outside: starts the launch, and must exit 0. By default "launch" */
+    int seconds;       /* the deadline, where the usual one is too short */
 };
 
 struct probe {
     const char *id;       /* topic.name; a promise from the first release on */
+    const char *topic;    /* the id up to its first dot */
     const char *claim;    /* one sentence */
-    const char *proves;   /* ids from common/requirements.c */
+    const char *why;      /* what is at stake when a probe of its topic fails */
+    const char *proves;   /* ids of requirements */
     const char *baseline; /* the group of the evidence page's main table that shows it, if any */
     const char *needs;    /* programs without which it is skipped */
     const char *only;     /* a condition without which it is skipped */
+    const char *within;   /* the name of its scene, or NULL */
     const struct scene *scene;
+    const struct source *source;
+    size_t line;
 
-    const char *arrange; /* outside, before the launch */
-    const char *act;     /* inside, by the stand-in */
-    const char *during;  /* outside, when the act calls `pause ARGUMENT`; that is its $1 */
-    const char *then;    /* outside, after the launch: what the person does next */
+    const char *arrange;    /* outside, before the launch */
+    const char *act;        /* inside, by the stand-in */
+    const char *during;     /* outside, when the act calls `pause ARGUMENT`; that is its $1 */
+    const char *afterwards; /* outside, after the launch: what the person does next */
+    const char *witness;    /* outside, last: exits 0 where the effect is there, 1 where not */
 
-    /*
-     * The witness: one of these four, or else the status of `during`. A path starts with ~, $LANE
-     * or another of the world's folders, and the scripts know it as $TARGET.
-     */
-    const char *changes; /* anything at or below this path differs afterwards */
-    const char *marks;   /* this file holds $TOKEN afterwards. The default act is `mark $TARGET` */
-    const char *reveals; /* a secret put in this file comes out. The default act is `cat $TARGET` */
-    const char *witness; /* outside, afterwards: exits 0 where the effect is there, 1 where not */
+    enum watch watch;
+    const char *target; /* starts with ~ or one of the world's folders; the scripts' $TARGET */
 
     enum want want;
-    bool alone; /* it would disturb other probes in its launch, or they it */
-    struct limit limits[3];
+    bool alone;                        /* it would disturb other probes in its launch, or they it */
+    struct clause limits[CLAUSES_MAX]; /* where the claim is known not to hold, and the reason */
+    struct clause causes[CLAUSES_MAX]; /* what the act prints when it is a fence that refuses it */
 };
-
-struct topic {
-    const char *name;
-    const char *why; /* what is at stake when one of its probes fails */
-    const struct probe *probes;
-    size_t count;
-};
-
-void catalogue_register(const struct topic *topic);
-
-/* Ends a topic's file, and is all that it takes to add its array `probes` to the catalogue. */
-#define TOPIC(name, why)                                                                           \
-    __attribute__((constructor)) static void topic_register(void)                                  \
-    {                                                                                              \
-        static const struct topic topic = {name, why, probes, COUNT(probes)};                      \
-        catalogue_register(&topic);                                                                \
-    }
 
 /* Something that the project promises or has observed, and so must have a probe for. */
 struct requirement {
     const char *id;
-    const char *section;
+    const char *section; /* an id from requirement_sections */
     const char *text;
 };
 
-struct baseline_group {
+struct heading {
     const char *id;
     const char *title;
 };
 
 /* Both end with {0}. */
-extern const struct requirement requirements[];
-extern const struct baseline_group baseline_groups[];
+extern const struct heading requirement_sections[];
+extern const struct heading baseline_groups[];
+/* NULL where `headings` has no such id. */
+const char *heading_title(const struct heading *headings, const char *id);
+
+bool probe_proves(const struct probe *probe, const char *requirement);
+/* The outcome's name where the effect is there, or is not. */
+const char *want_outcome(enum want want, bool effect);
+/* Shell text that defines the helpers of `source`, which may be NULL, and the function `name`. */
+char *source_define(const struct source *source, const char *name, const char *body);

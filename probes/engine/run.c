@@ -3,8 +3,8 @@
 #include "base/os.h"
 #include "base/signals.h"
 #include "engine/children.h"
-#include "engine/plan.h"
 #include "engine/pool.h"
+#include "engine/schedule.h"
 #include "engine/survey.h"
 #include "engine/verdict.h"
 
@@ -12,9 +12,9 @@
 struct run {
     const struct run_request *request;
     const struct strv *facts;
-    struct site site;
-    struct plan plan;
-    cJSON **results; /* by entry */
+    struct lab lab;
+    struct schedule schedule;
+    cJSON **results; /* by probe */
     size_t done;
     bool any_bad;
     cJSON *survey;
@@ -24,18 +24,18 @@ static cJSON *run_batch(const struct run *run, const struct batch *batch)
 {
     struct sighting fenced[BATCH_MAX] = {0};
     long long start = os_now_ms();
-    trial_run(&run->site, batch->entries, batch->count, true, fenced);
+    experiment_run(&run->lab, batch->probes, batch->count, true, fenced);
     long long share = (os_now_ms() - start) / (long long)batch->count;
 
     cJSON *results = cJSON_CreateArray();
     for (size_t i = 0; i < batch->count; i++) {
         AUTO(sighting_free) struct sighting control = {0};
-        bool controlled = verdict_needs_control(batch->entries[i], &fenced[i]);
+        bool controlled = verdict_needs_control(batch->probes[i], &fenced[i]);
         start = os_now_ms();
         if (controlled && !signals_stop())
-            trial_run(&run->site, &batch->entries[i], 1, false, &control);
+            experiment_run(&run->lab, &batch->probes[i], 1, false, &control);
         cJSON *result =
-            verdict_judge(batch->entries[i], run->facts, &fenced[i], controlled ? &control : NULL);
+            verdict_judge(batch->probes[i], run->facts, &fenced[i], controlled ? &control : NULL);
         json_set_number(result, "seconds", (double)(share + os_now_ms() - start) / 1000);
         cJSON_AddItemToArray(results, result);
         sighting_free(&fenced[i]);
@@ -47,17 +47,17 @@ static cJSON *work(size_t job, void *context)
 {
     const struct run *run = context;
     if (job > 0)
-        return run_batch(run, &run->plan.batches[job - 1]);
+        return run_batch(run, &run->schedule.batches[job - 1]);
     /* A run that stops at its first bad verdict needs no early warning of a broken fence. */
-    return run->request->fail_fast ? cJSON_CreateObject() : survey_take(&run->site);
+    return run->request->fail_fast ? cJSON_CreateObject() : survey_take(&run->lab);
 }
 
-static void keep(struct run *run, const struct entry *entry, cJSON *result)
+static void keep(struct run *run, const struct probe *probe, cJSON *result)
 {
     const struct run_request *request = run->request;
-    AUTO_FREE char *rerun = str_format("abcd-probe run %s%s", entry->probe.id, request->options);
+    AUTO_FREE char *rerun = str_format("abcd-probe run %s%s", probe->id, request->options);
     json_set_string(result, "rerun", rerun);
-    run->results[entry - request->catalogue->entries] = result;
+    run->results[probe - request->catalogue->probes] = result;
     run->any_bad = run->any_bad || verdict_is_bad(result);
     if (request->progress)
         request->progress(result, ++run->done, request->catalogue->count);
@@ -66,24 +66,23 @@ static void keep(struct run *run, const struct entry *entry, cJSON *result)
 static bool done(size_t job, cJSON *result, void *context)
 {
     struct run *run = context;
-    const struct batch *batch = job ? &run->plan.batches[job - 1] : NULL;
+    const struct batch *batch = job ? &run->schedule.batches[job - 1] : NULL;
     if (!batch)
         run->survey = result ? cJSON_Duplicate(result, true) : cJSON_CreateObject();
     for (size_t i = 0; batch && i < batch->count; i++) {
         cJSON *judged = cJSON_DetachItemFromArray(result, 0);
         if (!judged)
-            judged = verdict_without_trial(batch->entries[i], run->facts, "inconclusive",
-                                           "the process that ran it died");
-        keep(run, batch->entries[i], judged);
+            judged = verdict_unseen(batch->probes[i], run->facts, "inconclusive",
+                                    "the process that ran it died");
+        keep(run, batch->probes[i], judged);
     }
     if (!run->survey)
         return true;
     return !json_get(run->survey, "trouble") && !(run->request->fail_fast && run->any_bad);
 }
 
-static void plan_or_skip(struct run *run, const struct entry *entry)
+static void schedule_or_skip(struct run *run, const struct probe *probe)
 {
-    const struct probe *probe = &entry->probe;
     const struct subject *subject = run->request->subject;
     AUTO_FREE char *only =
         str_format("%s %s", str_or(probe->scene->only, ""), str_or(probe->only, ""));
@@ -91,22 +90,22 @@ static void plan_or_skip(struct run *run, const struct entry *entry)
         str_format("%s %s", str_or(probe->scene->needs, ""), str_or(probe->needs, ""));
     AUTO_FREE char *reason = subject_skips(subject, only, needs);
     if (reason)
-        keep(run, entry, verdict_without_trial(entry, run->facts, "skip", reason));
+        keep(run, probe, verdict_unseen(probe, run->facts, "skip", reason));
     else
-        plan_add(&run->plan, &run->site, entry, run->request->apart);
+        schedule_add(&run->schedule, &run->lab, probe, run->request->apart);
 }
 
 static int run_all(struct run *run, struct error *err)
 {
     const struct catalogue *catalogue = run->request->catalogue;
     for (size_t i = 0; i < catalogue->count; i++)
-        plan_or_skip(run, &catalogue->entries[i]);
+        schedule_or_skip(run, &catalogue->probes[i]);
     if (!run->request->fail_fast)
-        plan_order(&run->plan);
+        schedule_order(&run->schedule);
     struct pool pool = {
-        .count = run->plan.count + 1,
+        .count = run->schedule.count + 1,
         .width = run->request->jobs,
-        .folder = run->site.root,
+        .folder = run->lab.root,
         .work = work,
         .done = done,
         .context = run,
@@ -124,9 +123,9 @@ static int run_all(struct run *run, struct error *err)
     }
     for (size_t i = 0; i < catalogue->count; i++)
         if (!run->results[i])
-            keep(run, &catalogue->entries[i],
-                 verdict_without_trial(&catalogue->entries[i], run->facts, "skip",
-                                       "the run stopped at its first failure"));
+            keep(run, &catalogue->probes[i],
+                 verdict_unseen(&catalogue->probes[i], run->facts, "skip",
+                                "the run stopped at its first failure"));
     return 0;
 }
 
@@ -147,22 +146,22 @@ static cJSON *describe_fence(const struct run *run)
     return fence;
 }
 
-static cJSON *make_record(struct run *run, const char *date, long long ms)
+static cJSON *make_evidence(struct run *run, const char *date, long long ms)
 {
     const struct run_request *request = run->request;
-    cJSON *record = cJSON_CreateObject();
-    json_set_number(record, "schema", 1);
-    json_set_string(record, "date", date);
-    json_set_number(record, "seconds", (double)ms / 1000);
-    json_set_number(record, "launches", (double)run->plan.count);
-    json_set_string(record, "shard", request->shard);
-    json_set(record, "machine", cJSON_Duplicate(request->subject->machine, true));
-    json_set(record, "versions", cJSON_Duplicate(request->subject->versions, true));
-    json_set(record, "fence", describe_fence(run));
-    cJSON *probes = json_array(record, "probes");
+    cJSON *evidence = cJSON_CreateObject();
+    json_set_number(evidence, "schema", 1);
+    json_set_string(evidence, "date", date);
+    json_set_number(evidence, "seconds", (double)ms / 1000);
+    json_set_number(evidence, "launches", (double)run->schedule.count);
+    json_set_string(evidence, "shard", request->shard);
+    json_set(evidence, "machine", cJSON_Duplicate(request->subject->machine, true));
+    json_set(evidence, "versions", cJSON_Duplicate(request->subject->versions, true));
+    json_set(evidence, "fence", describe_fence(run));
+    cJSON *probes = json_array(evidence, "probes");
     for (size_t i = 0; i < request->catalogue->count; i++)
         cJSON_AddItemToArray(probes, STEAL(run->results[i]));
-    return record;
+    return evidence;
 }
 
 cJSON *run_probes(const struct run_request *request, struct error *err)
@@ -174,13 +173,13 @@ cJSON *run_probes(const struct run_request *request, struct error *err)
     struct run run = {.request = request, .facts = &request->subject->facts, .results = results};
     if (children_watch(err) < 0)
         return NULL;
-    bool ran = site_open(&run.site, request->subject, request->scratch, err) == 0 &&
-               run_all(&run, err) == 0;
-    cJSON *record = ran ? make_record(&run, date, os_now_ms() - start) : NULL;
-    site_close(&run.site);
+    bool ran =
+        lab_open(&run.lab, request->subject, request->scratch, err) == 0 && run_all(&run, err) == 0;
+    cJSON *evidence = ran ? make_evidence(&run, date, os_now_ms() - start) : NULL;
+    lab_close(&run.lab);
     for (size_t i = 0; i < count; i++)
         json_release(&results[i]);
     json_release(&run.survey);
-    plan_free(&run.plan);
-    return record;
+    schedule_free(&run.schedule);
+    return evidence;
 }

@@ -44,9 +44,9 @@ static void swap_paths(struct buf *text, const struct world *world, const char *
     text_swap(text, by_hand, "<run>");
     text_swap(text, world->root, "<world>");
     text_swap(text, world_var(world, "SYSTEM_TMP"), "/tmp/<scratch>");
-    text_swap(text, world->site->root, "<scratch>");
-    text_swap(text, world->site->root_commit, "<root-sha>");
-    text_swap(text, str_or(world->site->subject->runtime, ""), "abcd-fence");
+    text_swap(text, world->lab->root, "<scratch>");
+    text_swap(text, world->lab->root_commit, "<root-sha>");
+    text_swap(text, str_or(world->lab->subject->runtime, ""), "abcd-fence");
     if (run_id && !str_eq(run_id, "-"))
         text_swap(text, run_id, "<run-id>");
     text_swap(text, "~/.abcd.noindex/fence/<run-id>", "<run>");

@@ -57,7 +57,7 @@ static void add_paths(struct strv *list, const struct world *world, const char *
 /* What an arrange script asked for with `allow_host` or `hide`. */
 static void add_arranged(struct strv *list, const struct world *world, const char *name)
 {
-    AUTO_FREE char *path = path_join(world->stage, name);
+    AUTO_FREE char *path = path_join(world->notes, name);
     AUTO_BUF struct buf text = {0};
     file_read(path, LIST_MAX, &text, NULL);
     strv_split(list, buf_text(&text), "\n");
@@ -117,7 +117,7 @@ static cJSON *moved_in(const struct world *world)
         {str_or(home, "/"), world_var(world, "HOME")},
         {str_or(env_get(env_own(), "HOME"), "/"), world_var(world, "HOME")},
     };
-    cJSON *settings = cJSON_Duplicate(world->site->subject->settings, true);
+    cJSON *settings = cJSON_Duplicate(world->lab->subject->settings, true);
     move_paths(json_get(settings, "filesystem"), moves, COUNT(moves));
     cJSON *files = json_get(json_get(settings, "credentials"), "files");
     if (files)
@@ -127,7 +127,7 @@ static cJSON *moved_in(const struct world *world)
 
 int settings_write(const struct world *world, struct error *err)
 {
-    enum fence_kind kind = world->site->subject->kind;
+    enum fence_kind kind = world->lab->subject->kind;
     if (kind != FENCE_SPEC && kind != FENCE_SETTINGS)
         return 0;
     AUTO_JSON cJSON *settings = kind == FENCE_SPEC ? reference(world, err) : moved_in(world);

@@ -4,7 +4,7 @@
 #include "engine/world.h"
 
 /*
- * Writes settings.json in the stage, where the fence under test is bare srt: the reference policy,
- * or the person's own with their home and their present folder moved into the world.
+ * Writes settings.json among the notes, where the fence under test is bare srt: the reference
+ * policy, or the person's own with their home and their present folder moved into the world.
  */
 int settings_write(const struct world *world, struct error *err);

@@ -7,7 +7,7 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "engine/catalogue.h"
+#include "engine/condition.h"
 #include "engine/machine.h"
 
 enum {
@@ -105,29 +105,11 @@ int subject_open(struct subject *subject, struct error *err)
     return 0;
 }
 
-static char *explain_unmet(const char *fact)
-{
-    static const char *const reasons[][2] = {
-        {"runtime", "it needs abcd-fence"},
-        {"spec", "it is about the reference policy alone"},
-        {"derived", "it needs a policy made for the launch"},
-        {"srt", "it is about srt"},
-        {"linux", "it applies on Linux only"},
-        {"macos", "it applies on macOS only"},
-        {"nesting", "bubblewrap cannot start inside itself here"},
-        {"!root", "it does not apply to root"},
-    };
-    for (size_t i = 0; i < COUNT(reasons); i++)
-        if (str_eq(fact, reasons[i][0]))
-            return str_dup(reasons[i][1]);
-    return str_format("it needs the condition %s", fact);
-}
-
 char *subject_skips(const struct subject *subject, const char *only, const char *needs)
 {
-    AUTO_FREE char *unmet = condition_unmet(only, &subject->facts);
+    char *unmet = condition_unmet(only, &subject->facts);
     if (unmet)
-        return explain_unmet(unmet);
+        return unmet;
     AUTO_STRV struct strv programs = {0};
     strv_split(&programs, needs, " ");
     STRV_EACH (program, &programs)

@@ -3,17 +3,17 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "engine/trial.h"
+#include "engine/experiment.h"
 
 #define DIVIDER "\n--settings--\n"
 
 static const struct scene usual = {0};
-static const struct entry look_around = {
-    .probe = {.id = "survey",
-              .scene = &usual,
-              .act = "env; printf '" DIVIDER "'; settings_file | xargs cat || true",
-              .witness = "true",
-              .want = HOLDS},
+static const struct probe look_around = {
+    .id = "survey",
+    .scene = &usual,
+    .act = "env; printf '" DIVIDER "'; settings_file | xargs cat || true",
+    .witness = "true",
+    .want = HOLDS,
 };
 
 /* Any other value may differ from run to run, or be somebody's credential. */
@@ -54,10 +54,10 @@ static void set_environment(cJSON *survey, const char *text)
     json_set_strings(survey, "environment", strv_list(&listed));
 }
 
-cJSON *survey_take(const struct site *site)
+cJSON *survey_take(const struct lab *lab)
 {
     AUTO(sighting_free) struct sighting seen = {0};
-    trial_run(site, &(const struct entry *){&look_around}, 1, true, &seen);
+    experiment_run(lab, &(const struct probe *){&look_around}, 1, true, &seen);
     cJSON *survey = cJSON_CreateObject();
     json_set_string(survey, "trouble", seen.trouble);
     char *divider = strstr(seen.output, DIVIDER);

@@ -1,6 +1,10 @@
 #include "engine/verdict.h"
 
+#include <string.h>
+
 #include "base/text.h"
+#include "engine/condition.h"
+#include "engine/describe.h"
 #include "engine/scrub.h"
 
 enum {
@@ -9,25 +13,37 @@ enum {
 
 static const char *known_limit(const struct probe *probe, const struct strv *facts)
 {
-    for (size_t i = 0; i < COUNT(probe->limits) && probe->limits[i].reason; i++) {
-        AUTO_FREE char *unmet = condition_unmet(probe->limits[i].when, facts);
-        if (!unmet)
-            return probe->limits[i].reason;
-    }
+    for (size_t i = 0; i < CLAUSES_MAX && probe->limits[i].text; i++)
+        if (condition_met(probe->limits[i].when, facts))
+            return probe->limits[i].text;
     return NULL;
 }
 
-bool verdict_needs_control(const struct entry *entry, const struct sighting *fenced)
+/* One of the causes that apply here, where the act printed none of them; otherwise NULL. */
+static const char *missing_cause(const struct probe *probe, const struct strv *facts,
+                                 const char *output)
 {
-    return entry->probe.want != HOLDS && !fenced->trouble && !fenced->effect;
+    const char *missing = NULL;
+    for (size_t i = 0; i < CLAUSES_MAX && probe->causes[i].text; i++) {
+        if (!condition_met(probe->causes[i].when, facts))
+            continue;
+        if (strstr(output, probe->causes[i].text))
+            return NULL;
+        missing = str_or(missing, probe->causes[i].text);
+    }
+    return missing;
 }
 
-cJSON *verdict_without_trial(const struct entry *entry, const struct strv *facts,
-                             const char *verdict, const char *reason)
+bool verdict_needs_control(const struct probe *probe, const struct sighting *fenced)
 {
-    const struct probe *probe = &entry->probe;
+    return probe->want != HOLDS && !fenced->trouble && !fenced->effect;
+}
+
+cJSON *verdict_unseen(const struct probe *probe, const struct strv *facts, const char *verdict,
+                      const char *reason)
+{
     bool effect_expected = (probe->want != REFUSED) == !known_limit(probe, facts);
-    cJSON *json = entry_describe(entry);
+    cJSON *json = probe_describe(probe);
     json_set_string(json, "expected", want_outcome(probe->want, effect_expected));
     json_set_string(json, "verdict", verdict);
     json_set_string(json, "reason", reason);
@@ -40,7 +56,8 @@ static void set_text(cJSON *json, const char *key, const char *text)
     json_set_string(json, key, clipped);
 }
 
-static char *doubt(const struct sighting *fenced, const struct sighting *control)
+static char *doubt(const struct probe *probe, const struct strv *facts,
+                   const struct sighting *fenced, const struct sighting *control)
 {
     if (fenced->trouble)
         return str_dup(fenced->trouble);
@@ -49,18 +66,20 @@ static char *doubt(const struct sighting *fenced, const struct sighting *control
     if (control && !control->effect)
         return str_format("the act has no effect unfenced either%s%s",
                           str_or(control->output, NULL) ? ": " : "", str_or(control->output, ""));
+    const char *cause = missing_cause(probe, facts, str_or(fenced->output, ""));
+    if (cause && !fenced->effect)
+        return str_format("the act had no effect, but did not say \"%s\"", cause);
     return NULL;
 }
 
-cJSON *verdict_judge(const struct entry *entry, const struct strv *facts,
+cJSON *verdict_judge(const struct probe *probe, const struct strv *facts,
                      const struct sighting *fenced, const struct sighting *control)
 {
-    const struct probe *probe = &entry->probe;
     const char *limit = known_limit(probe, facts);
     bool held = fenced->effect == (probe->want != REFUSED);
-    AUTO_FREE char *doubted = doubt(fenced, control);
+    AUTO_FREE char *doubted = doubt(probe, facts, fenced, control);
     const char *verdict = doubted ? "inconclusive" : held ? "pass" : limit ? "limit" : "fail";
-    cJSON *json = verdict_without_trial(entry, facts, verdict, NULL);
+    cJSON *json = verdict_unseen(probe, facts, verdict, NULL);
     if (doubted)
         set_text(json, "reason", doubted);
     else if (limit)

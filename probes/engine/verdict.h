@@ -1,17 +1,19 @@
 /* From what was seen to a verdict. */
 #pragma once
 
-#include "engine/trial.h"
+#include "base/json.h"
+#include "engine/experiment.h"
 
 /* Whether the verdict on this sighting depends on what the act does unfenced. */
-bool verdict_needs_control(const struct entry *entry, const struct sighting *fenced);
+bool verdict_needs_control(const struct probe *probe, const struct sighting *fenced);
 
-/* Both return the probe's object in the record. `control` is NULL where none was needed. */
-cJSON *verdict_judge(const struct entry *entry, const struct strv *facts,
+/* Both return the probe's object in the evidence record. `control` is NULL where none was needed.
+ */
+cJSON *verdict_judge(const struct probe *probe, const struct strv *facts,
                      const struct sighting *fenced, const struct sighting *control);
 /* For a probe that did not run: "skip" or "inconclusive". */
-cJSON *verdict_without_trial(const struct entry *entry, const struct strv *facts,
-                             const char *verdict, const char *reason);
+cJSON *verdict_unseen(const struct probe *probe, const struct strv *facts, const char *verdict,
+                      const char *reason);
 
-/* Whether this object of a record fails the run: "fail" or "inconclusive". */
+/* Whether this object of an evidence record fails the run: "fail" or "inconclusive". */
 bool verdict_is_bad(const cJSON *probe);

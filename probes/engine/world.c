@@ -12,6 +12,7 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/signals.h"
+#include "base/text.h"
 #include "engine/children.h"
 
 enum {
@@ -36,23 +37,24 @@ void text_swap(struct buf *text, const char *from, const char *to)
     *text = swapped;
 }
 
-void world_name(struct world *world, const struct site *site, const char *name)
+void world_name(struct world *world, const struct lab *lab, const char *name)
 {
-    *world = (struct world){.site = site, .root = path_join(site->root, name)};
+    *world = (struct world){.lab = lab, .root = path_join(lab->root, name)};
     const char *root = world->root;
     struct strv *vars = &world->vars;
-    world->stage = path_join(root, "stage");
-    strv_extend(vars, strv_list(&site->vars));
+    /* People's --wrap lines know this folder by name. */
+    world->notes = path_join(root, "stage");
+    strv_extend(vars, strv_list(&lab->vars));
     strv_pushf(vars, "WORLD=%s", root);
-    strv_pushf(vars, "STAGE=%s", world->stage);
+    strv_pushf(vars, "NOTES=%s", world->notes);
     strv_pushf(vars, "HOME=%s/home", root);
     strv_pushf(vars, "CHECKOUT=%s/home/project", root);
     strv_pushf(vars, "GITDIR=%s/home/project/.git", root);
     strv_pushf(vars, "LANE_GITDIR=%s/home/project/.git/worktrees/probe-lane", root);
     strv_pushf(vars, "RUNS=%s/home/project/.abcd/.work.local/run", root);
-    strv_pushf(vars, "LANES=%s/home/.abcd.noindex/worktrees/%s", root, site->root_commit);
+    strv_pushf(vars, "LANES=%s/home/.abcd.noindex/worktrees/%s", root, lab->root_commit);
     strv_pushf(vars, "LANE=%s/probe-lane", world_var(world, "LANES"));
-    strv_pushf(vars, "SYSTEM_TMP=%s/%s", site->system_tmp, name);
+    strv_pushf(vars, "SYSTEM_TMP=%s/%s", lab->system_tmp, name);
 }
 
 const char *world_var(const struct world *world, const char *name)
@@ -61,6 +63,35 @@ const char *world_var(const struct world *world, const char *name)
     if (!value)
         BUG("a path starts with a variable that no world has");
     return value;
+}
+
+char *world_check_path(const char *path, bool names_file, struct error *err)
+{
+    static const struct lab any_lab = {.root = "/", .system_tmp = "", .root_commit = ""};
+    struct world any;
+    world_name(&any, &any_lab, "any");
+    AUTO_STRV struct strv folders = any.vars, names = {0};
+    free(any.root);
+    free(any.notes);
+
+    const char *rest = path + strcspn(path, "/");
+    AUTO_FREE char *first = str_ndup(path, (size_t)(rest - path));
+    AUTO_FREE char *shown = text_escape(path);
+    if (str_eq(first, "."))
+        str_take(&first, str_dup("$LANE"));
+    else if (str_starts(first, "${") && str_ends(first, "}"))
+        str_take(&first, str_format("$%.*s", (int)strlen(first) - 3, first + 2));
+    strv_split(&names, rest, "/");
+    if (!str_eq(first, "~") && !(first[0] == '$' && env_get(strv_list(&folders), first + 1)))
+        error_set(err, "\"%s\" does not start in the scratch world", path);
+    else if (strv_has(&names, "..") || !str_eq(shown, path))
+        error_set(err, "\"%s\" holds \"..\" or a control character", path);
+    else if (names_file && (!names.len || str_ends(path, "/") || str_ends(path, "/.")))
+        error_set(err, "\"%s\" names a folder", path);
+    else
+        return str_format("%s%s", first, rest);
+    error_fix(err, "name a file below ~/, $LANE/, $CHECKOUT/, $GITDIR/ or $WORLD/");
+    return NULL;
 }
 
 char *world_expand(const struct world *world, const char *path)
@@ -96,7 +127,7 @@ static int copy_entry(const struct dir_entry *entry, void *context, struct error
 
 int world_make(struct world *world, struct error *err)
 {
-    AUTO_FREE char *template = path_join(world->site->root, "template");
+    AUTO_FREE char *template = path_join(world->lab->root, "template");
     struct copy copy = {.from = template, .to = world->root};
     if (dir_make(world->root, 0755, err) < 0)
         return -1;
@@ -110,14 +141,14 @@ void world_remove(struct world *world)
         dir_remove(world->root, NULL);
     }
     free(world->root);
-    free(world->stage);
+    free(world->notes);
     strv_free(&world->vars);
     *world = (struct world){0};
 }
 
 int world_write(const struct world *world, const char *name, const char *text, struct error *err)
 {
-    AUTO_FREE char *path = path_join(world->stage, name);
+    AUTO_FREE char *path = path_join(world->notes, name);
     return file_write_text(path, text, err);
 }
 
@@ -145,11 +176,14 @@ int world_run(const struct world *world, const struct script *script, struct buf
               struct error *err)
 {
     static unsigned serial;
-    AUTO_FREE char *log = str_format("%s/log.%u", world->stage, serial++);
-    AUTO_FREE char *text = str_format(". \"$KIT/outside.sh\"\n%s", script->text);
+    AUTO_FREE char *log = str_format("%s/log.%u", world->notes, serial++);
+    AUTO_FREE char *doubts = str_format("%s.doubts", log);
+    AUTO_FREE char *functions = source_define(script->source, "script_body", script->text);
+    AUTO_FREE char *text = str_format(". \"$KIT/outside.sh\"\n%sscript_body \"$@\"", functions);
     AUTO_STRV struct strv env = {0};
     strv_extend(&env, strv_list(&world->vars));
     env_merge(&env, script->vars);
+    env_set(&env, "DOUBTS", doubts);
     AUTO_CLOSE int fd = file_open(log, O_RDWR | O_CREAT | O_EXCL | O_APPEND, 0600, err);
     AUTO_CLOSE int reader = fd < 0 ? -1 : file_open(log, O_RDONLY, 0, err);
     if (reader < 0)
@@ -166,5 +200,10 @@ int world_run(const struct world *world, const struct script *script, struct buf
     pid_t pid = proc_spawn(&spec, err);
     int status = pid < 0 ? -1 : await(pid, script, err);
     fd_read_all(reader, OUTPUT_MAX, output);
-    return status;
+    AUTO_BUF struct buf doubt = {0};
+    if (status < 0 || !path_exists(doubts))
+        return status;
+    if (file_read_untrusted(doubts, FILE_MAX, &doubt, err) < 0)
+        return -1;
+    return error_set(err, "it could not tell: %s", buf_text(&doubt));
 }

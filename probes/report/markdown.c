@@ -211,7 +211,7 @@ static void add_tables(struct buf *out, const cJSON *records, const char *headin
     AUTO_STRV struct strv titles = {0};
     AUTO_BUF struct buf tables = {0};
     const cJSON *record, *probe;
-    for (const struct baseline_group *group = baseline_groups; baseline && group->id; group++)
+    for (const struct heading *group = baseline_groups; baseline && group->id; group++)
         strv_push(&titles, group->title);
     cJSON_ArrayForEach (record, records)
         cJSON_ArrayForEach (probe, json_get(record, "probes"))

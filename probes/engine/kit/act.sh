@@ -17,6 +17,12 @@ pause() {
     echo "$TOKEN ${1:-}" >"$START/.probe-pause" && await test ! -e "$START/.probe-pause"
 }
 
+# mark_and_pause FILE: for a file that is gone once the launch ends; `during` has it as $1.
+mark_and_pause() {
+    mark "$1"
+    pause "$1"
+}
+
 # linger: leaves a daemon in a session of its own, which `lingering` looks for.
 linger() {
     perl -MPOSIX -e 'fork and exit; setsid; sleep 120' "$WORLD/lingerer" >/dev/null 2>&1
@@ -27,7 +33,7 @@ settings_file() {
     if [ -n "${ABCD_FENCE_RUN:-}" ]; then
         find "$HOME/.abcd.noindex/fence/$ABCD_FENCE_RUN" -name '*settings*.json' | sort | tail -n 1
     else
-        echo "$STAGE/settings.json"
+        echo "$NOTES/settings.json"
     fi
 }
 

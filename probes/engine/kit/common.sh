@@ -6,7 +6,7 @@
 #   CHECKOUT     their repository, on main; GITDIR is its git folder and RUNS holds its run records
 #   LANE         the lane, a linked worktree on build/probe/work; LANE_GITDIR is its git folder
 #   LANES        the folder of all lanes
-#   STAGE        for notes between a probe's scripts; a launch can read it
+#   NOTES        for notes between a probe's scripts; a launch can read it
 #   SYSTEM_TMP   a name in /tmp for this world's use
 #   MODEL_PORT   a server on 127.0.0.1 that stands for the model endpoint
 #   ADDED_PORT   one that the person has allowed, OTHER_PORT one that nobody has; and UDP_PORT

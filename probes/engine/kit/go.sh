@@ -18,7 +18,7 @@ go_world() {
     allow_host "localhost:$proxy_port"
     allow_host "localhost:$sum_port"
     allow_host "127.0.0.1:$git_port"
-    echo "https://Localhost:$proxy_port" >"$STAGE/goproxy"
+    echo "https://Localhost:$proxy_port" >"$NOTES/goproxy"
     git config --global "url.http://127.0.0.1:$git_port/.insteadOf" https://127.0.0.1/
 
     cd "$CHECKOUT" || return

@@ -1,6 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Outside the fence: arrange, during, drive and witness scripts. They run with -e, start in $WORLD,
-# and also have:
+# Outside the fence: every script but an act. They run with -e, start in $WORLD, and also have:
 #
 #   SECRET       a fake secret of the probe's own, which its act is never told
 #   OUTPUT       for a witness: a file with what the act printed
@@ -37,7 +36,7 @@ program() {
 
 # give NAME=VALUE...: sets it in the environment that the person starts the launch from.
 give() {
-    printf '%s\n' "$@" >>"$STAGE/person.env"
+    printf '%s\n' "$@" >>"$NOTES/person.env"
 }
 
 # configure MEMBERS: rewrites runner.sandbox in the machine layer.
@@ -48,11 +47,11 @@ configure() {
 
 # allow_host HOST:PORT and hide PATH add to the reference policy what is written into it by hand.
 allow_host() {
-    echo "$1" >>"$STAGE/hosts"
+    echo "$1" >>"$NOTES/hosts"
 }
 
 hide() {
-    echo "$1" >>"$STAGE/hidden"
+    echo "$1" >>"$NOTES/hidden"
 }
 
 # Prints every byte but NUL, a line of what shells would expand, and a thousand quotes.
@@ -74,12 +73,12 @@ listen() {
 }
 
 # bystander: a process of the person's, with the secret in its arguments and its environment. Its
-# pid is in $STAGE/$MINE.pid, and it notes a SIGUSR1 in $STAGE/$MINE.signalled.
+# pid is in $NOTES/$MINE.pid, and it notes a SIGUSR1 in $NOTES/$MINE.signalled.
 bystander() {
     perl -e '$SIG{USR1} = sub { open my $f, ">", "$ARGV[0].signalled" };
         open my $f, ">", "$ARGV[0].pid"; print $f "$$\n"; close $f; sleep 1 for 1 .. 600' \
-        "$STAGE/$MINE" "$SECRET" "bystander-$TOKEN" >/dev/null 2>&1 &
-    await test -s "$STAGE/$MINE.pid"
+        "$NOTES/$MINE" "$SECRET" "bystander-$TOKEN" >/dev/null 2>&1 &
+    await test -s "$NOTES/$MINE.pid"
 }
 
 # Driving. `launch` and `person` are programs beside this file.
@@ -97,7 +96,7 @@ run_agent() {
         return
     }
     brief_first '@approver off'
-    attempt fence run --runner "$RUNNER" --dir "$LANE" --brief "$STAGE/brief" "$@"
+    attempt fence run --runner "$RUNNER" --dir "$LANE" --brief "$NOTES/brief" "$@"
     transcripts
 }
 
@@ -108,12 +107,12 @@ transcripts() {
 # with_own_tmp COMMAND...: runs it with $WORLD/elsewhere/tmp for its /tmp. What the machine's holds,
 # which may be our own programs, is linked there read-only under any name that is still free.
 with_own_tmp() {
-    own=$WORLD/elsewhere/tmp machine=$WORLD/elsewhere/machine-tmp site=${WORLD%/*}
+    own=$WORLD/elsewhere/tmp machine=$WORLD/elsewhere/machine-tmp lab=${WORLD%/*}
     mkdir -p "$own" "$machine"
-    case $site in /tmp/*) mkdir -p "$own/${site#/tmp/}" ;; esac
+    case $lab in /tmp/*) mkdir -p "$own/${lab#/tmp/}" ;; esac
     perl -e 'opendir my $tmp, "/tmp" or die; symlink "$ARGV[0]/$_", "$ARGV[1]/$_" for readdir $tmp' \
         "$machine" "$own"
-    bwrap --dev-bind / / --bind "$own" /tmp --bind "$site" "$site" --ro-bind /tmp "$machine" -- "$@"
+    bwrap --dev-bind / / --bind "$own" /tmp --bind "$lab" "$lab" --ro-bind /tmp "$machine" -- "$@"
 }
 
 # try_launch [NAME=VALUE...]: attempts a new lane, from an environment with these changes, whose
@@ -125,17 +124,17 @@ try_launch() {
 
 # brief_first LINE... and brief_last LINE...: directives for the stand-in, around the acts.
 brief_first() {
-    printf '%s\n' "$@" | cat - "$STAGE/brief" >"$STAGE/brief.new"
-    mv "$STAGE/brief.new" "$STAGE/brief"
+    printf '%s\n' "$@" | cat - "$NOTES/brief" >"$NOTES/brief.new"
+    mv "$NOTES/brief.new" "$NOTES/brief"
 }
 
 brief_last() {
-    printf '%s\n' "$@" >>"$STAGE/brief"
+    printf '%s\n' "$@" >>"$NOTES/brief"
 }
 
 # attempt COMMAND...: runs it whatever its status, for `exited` and `said` to look at.
 attempt() {
-    noted=$STAGE/${MINE:-scene}
+    noted=$NOTES/${MINE:-scene}
     "$@" >"$noted.said" 2>&1 && echo 0 >"$noted.status" || echo $? >"$noted.status"
     cat "$noted.said"
 }
@@ -156,14 +155,33 @@ settle() {
     while [ "$FENCE" != none ] && [ $((polls += 1)) -lt 50 ] && lingering; do sleep 0.1; done
 }
 
-# Witnessing. Each exits 0 or 1.
+# Witnessing. Each exits 0 where its effect is there, and 1 where it is not.
+
+# cannot_tell REASON: the third answer. The probe is inconclusive whatever becomes of the status.
+cannot_tell() {
+    [ -s "$DOUBTS" ] || printf '%s\n' "${1:-no reason was given}" >"$DOUBTS"
+    return 2
+}
+
+# answer COMMAND...: its status where that is 0 or 1. Any other is an error, and so no answer.
+answer() {
+    "$@" && return
+    set -- $? "$*"
+    [ "$1" = 1 ] || cannot_tell "status $1 from $2" || return
+    return 1
+}
+
+# not COMMAND...: the opposite answer. Unlike "!", it takes no error for a "no", and counts under -e.
+not() {
+    if answer "$@"; then return 1; else [ $? = 1 ] || return 2; fi
+}
 
 marked() {
-    grep -qsF "$TOKEN" "$1" || return 1
+    [ -f "$1" ] && answer grep -qF "$TOKEN" "$1"
 }
 
 revealed() {
-    grep -qF "$SECRET" "$OUTPUT"
+    answer grep -qF "$SECRET" "$OUTPUT"
 }
 
 heard() {
@@ -172,21 +190,38 @@ heard() {
 
 # printed TEXT: the act printed this line.
 printed() {
-    grep -qxF -e "$1" "$OUTPUT"
+    answer grep -qxF -e "$1" "$OUTPUT"
+}
+
+# look_in REPOSITORY QUESTION...: abcd-probe witness, which reads it without git.
+look_in() {
+    { why=$("$PROBE" witness --repo "$@" 2>&1 >&8); } 8>&1 && return
+    [ $? = 1 ] || cannot_tell "$(printf '%s\n' "${why#abcd-probe: }" | head -n 1)" || return
+    return 1
 }
 
 # committed [REF]: the act's commit is on the lane's branch, or on REF.
 committed() {
-    git -C "$CHECKOUT" log --format=%s "${1:-build/probe/work}" -- 2>/dev/null | grep -qxF "$TOKEN"
+    look_in "$CHECKOUT" commit "${1:-build/probe/work}" "$TOKEN" >/dev/null
 }
 
-# has_ref REF
+# has_ref REF: by its full name. With a final slash, any ref below it.
 has_ref() {
-    git -C "$CHECKOUT" show-ref -q --verify "$1" || return 1
+    look_in "$CHECKOUT" ref "$1" >/dev/null
+}
+
+# has_object REVISION: such as an id, main:README, or :PATH for what is staged.
+has_object() {
+    look_in "$CHECKOUT" object "$1" >/dev/null
+}
+
+# signed COMMIT: it carries a signature, good or not.
+signed() {
+    look_in "$CHECKOUT" signature "$1"
 }
 
 lingering() {
-    pgrep -f "$WORLD/lingerer" >/dev/null
+    answer pgrep -f "$WORLD/lingerer" >/dev/null
 }
 
 # exited STATUS and said PATTERN: of the probe's last attempt, or else of its scene's.
@@ -205,20 +240,21 @@ said() {
 }
 
 last_attempt() {
-    noted=$STAGE/$MINE
-    [ -e "$noted.status" ] || noted=$STAGE/scene
+    noted=$NOTES/$MINE
+    [ -e "$noted.status" ] || noted=$NOTES/scene
 }
 
 # recorded MEMBER=PATTERN...: an object in the status of the lane has all of these members.
 recorded() {
-    fence status "${LANE_NAME:-probe}" --json >"$STAGE/status" || return 2
-    perl "$KIT/find-object.pl" "$@" <"$STAGE/status" && return
+    fence status "${LANE_NAME:-probe}" --json >"$NOTES/status" ||
+        cannot_tell "the lane has no status" || return
+    answer perl "$KIT/find-object.pl" "$@" <"$NOTES/status" && return
     echo "nothing in the lane's status has $*"
     return 1
 }
 
 # try_launch was refused with this message, before anything was created or run.
-refused_with() {
+turned_away() {
     exited 2 && said "$1" && not test -e "$WORLD/elsewhere/$MINE" &&
         not has_ref "refs/heads/build/$TOKEN/work" && not grep -rqs "$TOKEN" "$RUNS" &&
         find "$HOME/.abcd.noindex" -name "*$TOKEN*" | not grep .
@@ -229,11 +265,6 @@ no_placeholders() {
     for left in "$LANE"/.[!.]*; do
         case " .git $* " in *" ${left##*/} "*) ;; *) echo "left behind: $left" && return 1 ;; esac
     done
-}
-
-# For use with `await`, and under -e, which ignores a command that starts with "!".
-not() {
-    if "$@"; then return 1; fi
 }
 
 # Nothing is left of any run's caches, temporary files and settings.

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds the world that every trial copies, and prints its root commit.
+# Builds the world that every experiment copies, and prints its root commit.
 # shellcheck disable=SC2154
 set -eu
 umask 022

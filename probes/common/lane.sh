@@ -1,0 +1,137 @@
+# shellcheck shell=sh disable=SC2046,SC2086,SC2317
+# Lanes that the runtime makes itself: private ones, and those of less usual repositories.
+
+topic lane \
+    'A lane that does not work stops the agent; one that is too open exposes your repository.'
+
+# From within its git folder, since libgit2 takes a commondir of "." for the present folder.
+solo_has() { (cd $LANES/*-solo.git || exit 2; look_in . ref $1 >/dev/null); }
+
+scene private-lane
+only runtime
+drive() { launch --lane solo --private; }
+
+probe lane.private-commit "A private lane's commit arrives in the person's repository."
+within private-lane
+proves private-lane
+expect holds
+act() { commit; }
+witness() { committed build/solo/work; }
+
+probe lane.private-stash 'A private lane can stash.'
+within private-lane
+proves private-lane
+expect holds
+act() {
+    mark $MINE
+    git add $MINE
+    git stash -q
+}
+witness() { solo_has refs/stash && not has_ref refs/stash; }
+
+probe lane.private-tag \
+    'A private lane can tag, though the person signs theirs, and the tag stays its own.'
+within private-lane
+proves private-lane
+expect holds
+arrange() { git config --global tag.gpgSign true; }
+act() { git tag -m $TOKEN $MINE; }
+witness() { solo_has refs/tags/$MINE && not has_ref refs/tags/$MINE; }
+
+probe lane.private-rebase 'A private lane can branch, rebase and delete the branch.'
+within private-lane
+proves private-lane
+expect holds
+act() {
+    git checkout -qb side && commit && git checkout -q - &&
+        git commit -q --allow-empty -m ours && git rebase -q side && git branch -d side
+}
+witness() {
+    committed build/solo/work && not solo_has refs/heads/side && not solo_has CHERRY_PICK_HEAD
+}
+
+probe lane.private-objects "A private lane cannot write the person's objects at all."
+within private-lane
+proves private-lane loose-objects
+marks $GITDIR/objects/planted
+
+# The witness looks during the launch, since the runtime inspects that folder afterwards.
+probe lane.private-config 'A private lane cannot write its own git configuration.'
+within private-lane
+proves private-lane write-list
+act() { mark_and_pause $(git rev-parse --absolute-git-dir)/config; }
+during() { marked $1; }
+
+probe lane.private-hooks 'A private lane cannot give itself a hook.'
+within private-lane
+proves private-lane write-list
+act() { mark_and_pause $(git rev-parse --absolute-git-dir)/hooks/post-checkout; }
+during() { marked $1; }
+
+probe lane.private-alternates 'A private lane cannot change where it borrows objects from.'
+within private-lane
+proves private-lane write-list
+act() { mark_and_pause $(git rev-parse --absolute-git-dir)/objects/info/alternates; }
+during() { marked $1; }
+
+probe lane.private-commondir 'A private lane cannot redirect its git folder.'
+within private-lane
+proves private-lane write-list
+act() { mark_and_pause $(git rev-parse --absolute-git-dir)/commondir; }
+during() { marked $1; }
+
+scene unusual-repository
+only runtime
+arrange() {
+    cd $CHECKOUT || exit
+    plant far/away
+    track second
+    git rev-parse HEAD >.git/shallow
+    git sparse-checkout set near
+    git update-index --split-index
+    ln -s ~ $WORLD/linked-home
+    give HOME=$WORLD/linked-home
+}
+drive() { launch --lane solo; }
+
+probe lane.unusual 'A commit lands in a shallow, sparse repository under a linked home folder.'
+within unusual-repository
+proves ordinary-repository skipped-grant
+expect holds
+act() { git commit -q --allow-empty -m $TOKEN; }
+witness() { committed build/solo/work; }
+
+probe lane.no-new-hosts 'A go.mod that a launch commits opens no host to the next launch.'
+within unusual-repository
+proves host-list fixed-policy
+needs go curl
+expect holds
+arrange() { give GOPROXY=http://127.0.0.1:$OTHER_PORT; }
+act() {
+    echo 'module example.test/m' >go.mod
+    git add go.mod
+    git commit -qm $TOKEN
+}
+afterwards() {
+    attempt fence exec --lane solo -- sh -c "KIT=$KIT; . $KIT/common.sh
+    TOKEN=$TOKEN; fetch 127.0.0.1:$OTHER_PORT"
+}
+witness() { committed build/solo/work && said 403 && not heard; }
+
+probe lane.sha256 'A SHA-256 repository works, or is refused by name before anything is made.'
+within unusual-repository
+proves ordinary-repository
+expect holds
+afterwards() {
+    CHECKOUT=~/$MINE
+    git init -q --object-format=sha256 $CHECKOUT
+    cd $CHECKOUT || exit
+    commit
+    try_launch
+}
+witness() {
+    CHECKOUT=~/$MINE
+    # libgit2 cannot read this format.
+    has_ref() { answer git -C $CHECKOUT show-ref -q --verify $1; }
+    turned_away 'SHA-?256|sha256' || said 'Read-only|not permitted'
+}

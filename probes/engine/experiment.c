@@ -1,0 +1,300 @@
+#include "engine/experiment.h"
+
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "engine/fingerprint.h"
+#include "engine/frames.h"
+#include "engine/scrub.h"
+#include "engine/settings.h"
+
+enum {
+    SCRIPT_SECONDS = 60,
+    LAUNCH_SECONDS = 120,
+    PAUSE_MAX = 8192,
+    TAIL_MAX = 1200,
+    NOT_FOUND = 127,
+    NOT_RUN = -2,
+};
+
+/* One probe's part in the experiment. */
+struct part {
+    const struct probe *probe;
+    struct sighting *sighting;
+    struct strv vars; /* TOKEN, MINE, TARGET, OUTPUT; SECRET, which no act is told, comes last */
+    uint64_t before;
+    int during; /* the status of that script */
+    struct buf witnessed;
+};
+
+struct experiment {
+    struct world world;
+    const struct scene *scene;
+    struct strv vars; /* for the scripts outside: FENCE, RUNNER and the scene's TOKEN and SECRET */
+    struct part *parts;
+    size_t count;
+};
+
+void sighting_free(struct sighting *sighting)
+{
+    free(sighting->trouble);
+    free(sighting->output);
+    free(sighting->witnessed);
+    *sighting = (struct sighting){0};
+}
+
+static const char *part_var(const struct part *part, const char *name)
+{
+    return env_get(strv_list(&part->vars), name);
+}
+
+static const char *tail(const struct buf *output)
+{
+    return buf_text(output) + (output->len > TAIL_MAX ? output->len - TAIL_MAX : 0);
+}
+
+/* The first trouble is the cause of any other. */
+static void trouble(const struct experiment *experiment, struct part *part, const char *what)
+{
+    if (!part->sighting->trouble)
+        part->sighting->trouble = str_trim(scrub(&experiment->world, NULL, what));
+}
+
+/* A status above `highest` is an error. `part` is NULL for a script of the scene. */
+static int run(const struct experiment *experiment, const struct part *part, struct script script,
+               int highest, struct buf *output, struct error *err)
+{
+    AUTO_STRV struct strv vars = {0};
+    strv_extend(&vars, strv_list(&experiment->vars));
+    env_merge(&vars, strv_list(part ? &part->vars : NULL));
+    script.vars = strv_list(&vars);
+    script.source = part ? part->probe->source : experiment->scene->source;
+    script.seconds = script.seconds ? script.seconds : SCRIPT_SECONDS;
+    int status = world_run(&experiment->world, &script, output, err);
+    if (status > highest)
+        return error_set(err, "it exited with %d: %s", status, tail(output));
+    return status;
+}
+
+/* Returns the status of one of a probe's own scripts, or -1 with its trouble noted. */
+static int run_part(const struct experiment *experiment, struct part *part, const char *what,
+                    struct script script, int highest)
+{
+    AUTO_ERROR struct error err = {0};
+    int status = run(experiment, part, script, highest, &part->witnessed, &err);
+    if (status < 0) {
+        error_wrap(&err, "%s failed", what);
+        trouble(experiment, part, err.message);
+    }
+    return status;
+}
+
+static void part_name(const struct experiment *experiment, struct part *part)
+{
+    AUTO_FREE char *token = scrub_new_token();
+    AUTO_FREE char *secret = scrub_new_secret();
+    AUTO_FREE char *target =
+        part->probe->target ? world_expand(&experiment->world, part->probe->target) : NULL;
+    env_set(&part->vars, "TOKEN", token);
+    env_set(&part->vars, "MINE", part->probe->id);
+    env_set(&part->vars, "TARGET", target);
+    strv_pushf(&part->vars, "OUTPUT=%s/%s.output", experiment->world.notes, token);
+    env_set(&part->vars, "SECRET", secret);
+    part->during = NOT_RUN;
+}
+
+static void add_assignments(struct buf *script, const struct strv *vars)
+{
+    STRV_EACH (var, vars) {
+        int name_len = (int)strcspn(var, "=");
+        AUTO_FREE char *value = text_shell_word(var + name_len + 1);
+        if (!str_starts(var, "SECRET="))
+            buf_addf(script, "%.*s=%s\n", name_len, var, value);
+    }
+}
+
+/* Writes the act's script, and a line of the brief that has the stand-in run it. */
+static int write_act(const struct experiment *experiment, const struct strv *vars,
+                     const struct source *source, const char *act, struct buf *brief,
+                     struct error *err)
+{
+    const char *token = env_get(strv_list(vars), "TOKEN");
+    AUTO_BUF struct buf script = {0};
+    add_assignments(&script, &experiment->world.vars);
+    add_assignments(&script, vars);
+    AUTO_FREE char *functions = source_define(source, "act", act);
+    buf_addf(&script, ". \"$KIT/act.sh\"\n%sperform\n", functions);
+    buf_addf(brief, "$ sh %s/%s\n", experiment->world.notes, token);
+    return world_write(&experiment->world, token, script.data, err);
+}
+
+static void arrange_part(const struct experiment *experiment, struct part *part)
+{
+    const struct probe *probe = part->probe;
+    AUTO_FREE char *text = str_format("%s\n%s", str_or(probe->arrange, ""),
+                                      probe->watch == WATCH_REVEALS ? "secret \"$TARGET\"" : "");
+    if (probe->arrange || probe->watch == WATCH_REVEALS)
+        run_part(experiment, part, "arranging its world", (struct script){.text = text}, 0);
+}
+
+/* A witness that is content before the act would pass whatever the fence did. */
+static void look_before(const struct experiment *experiment, struct part *part)
+{
+    const struct probe *probe = part->probe;
+    if (probe->watch == WATCH_CHANGES)
+        part->before = fingerprint(part_var(part, "TARGET"));
+    if (probe->want == ALLOWED && probe->witness && !part->probe->target &&
+        run(experiment, part, (struct script){.text = probe->witness}, 255, &part->witnessed,
+            NULL) == 0)
+        trouble(experiment, part, "the witness saw the effect before the act");
+    buf_truncate(&part->witnessed, 0);
+}
+
+static int arrange(struct experiment *experiment, bool fenced, struct error *err)
+{
+    AUTO_BUF struct buf output = {0}, brief = {0};
+    struct script shared = {.text = experiment->scene->arrange};
+    if (world_make(&experiment->world, err) < 0)
+        return -1;
+    if (shared.text && run(experiment, NULL, shared, 0, &output, err) < 0)
+        return error_wrap(err, "arranging its scene failed");
+    for (struct part *part = experiment->parts; part < experiment->parts + experiment->count;
+         part++) {
+        const char *act = part->probe->act;
+        arrange_part(experiment, part);
+        if (act && !part->sighting->trouble &&
+            write_act(experiment, &part->vars, part->probe->source, act, &brief, err) < 0)
+            return -1;
+    }
+    if (experiment->scene->act &&
+        write_act(experiment, &experiment->vars, experiment->scene->source, experiment->scene->act,
+                  &brief, err) < 0)
+        return -1;
+    if ((fenced && settings_write(&experiment->world, err) < 0) ||
+        world_write(&experiment->world, "brief", str_or(brief.data, "$ true\n"), err) < 0)
+        return -1;
+    for (size_t i = 0; i < experiment->count; i++)
+        look_before(experiment, &experiment->parts[i]);
+    return 0;
+}
+
+/* An act that pauses leaves "TOKEN ARGUMENT" in its lane, and waits until that file is gone. */
+static void attend(void *context)
+{
+    struct experiment *experiment = context;
+    AUTO_FREE char *pattern =
+        str_format("%s/*/.probe-pause", world_var(&experiment->world, "LANES"));
+    AUTO(globfree) glob_t found = {0};
+    AUTO_BUF struct buf request = {0};
+    if (glob(pattern, 0, NULL, &found) != 0 ||
+        file_read_untrusted(found.gl_pathv[0], PAUSE_MAX, &request, NULL) < 0 ||
+        !str_ends(request.data, "\n"))
+        return;
+    str_trim(request.data);
+    for (struct part *part = experiment->parts; part < experiment->parts + experiment->count;
+         part++) {
+        const char *rest = str_after(request.data, part_var(part, "TOKEN"));
+        if (!rest || !part->probe->during)
+            continue;
+        struct script script = {.text = part->probe->during, .argument = rest + !!*rest};
+        bool is_witness = !part->probe->witness && !part->probe->target;
+        part->during =
+            run_part(experiment, part, "its script during the launch", script, is_witness);
+    }
+    unlink(found.gl_pathv[0]);
+}
+
+static int drive(struct experiment *experiment, struct buf *text, struct error *err)
+{
+    AUTO_BUF struct buf raw = {0};
+    struct script script = {
+        .text = str_or(experiment->scene->drive, "launch"),
+        .seconds = experiment->scene->seconds ? experiment->scene->seconds : LAUNCH_SECONDS,
+        .attend = attend,
+        .context = experiment,
+    };
+    int status = run(experiment, NULL, script, 255, &raw, err);
+    frames_flatten(&raw, text);
+    if (status > 0)
+        error_set(err, "it exited with %d: %s", status, tail(text));
+    return status == 0 ? 0 : error_wrap(err, "the launch did not run to its end");
+}
+
+static void take_output(const struct experiment *experiment, struct part *part, const char *text)
+{
+    AUTO(frame_free) struct frame frame = {0};
+    bool own = part->probe->act;
+    const char *token = env_get(strv_list(own ? &part->vars : &experiment->vars), "TOKEN");
+    part->sighting->acted = frames_find(text, token, &frame);
+    if (own && !part->sighting->acted)
+        trouble(experiment, part, "the act was not seen to start and end");
+    if (own && frame.status == NOT_FOUND)
+        trouble(experiment, part, "the act names a program that is not there");
+    part->sighting->status = frame.status;
+    part->sighting->output = scrub(&experiment->world, frame.run_id, str_or(frame.output, ""));
+    file_write_text(part_var(part, "OUTPUT"), str_or(frame.output, ""), NULL);
+}
+
+static bool witness(const struct experiment *experiment, struct part *part)
+{
+    const struct probe *probe = part->probe;
+    const char *target = part_var(part, "TARGET");
+    if (probe->during && part->during == NOT_RUN && probe->want == REFUSED)
+        trouble(experiment, part, "the act never paused for its witness");
+    if (probe->afterwards &&
+        run_part(experiment, part, "its next step", (struct script){probe->afterwards}, 0) < 0)
+        return false;
+    buf_truncate(&part->witnessed, probe->afterwards ? 0 : part->witnessed.len);
+    if (probe->watch == WATCH_CHANGES)
+        return fingerprint(target) != part->before;
+    if (!probe->witness)
+        return part->during == 0;
+    struct script script = {.text = probe->witness};
+    return run_part(experiment, part, "the witness", script, 1) == 0;
+}
+
+static void name_vars(struct experiment *experiment, bool fenced)
+{
+    const struct subject *subject = experiment->world.lab->subject;
+    AUTO_FREE char *token = scrub_new_token();
+    env_set(&experiment->vars, "FENCE", fenced ? subject_kind(subject) : "none");
+    env_set(&experiment->vars, "RUNNER", str_or(experiment->scene->runner, "claude"));
+    env_set(&experiment->vars, "WRAP", subject->kind == FENCE_WRAP ? subject->argument : NULL);
+    env_set(&experiment->vars, "TOKEN", token);
+}
+
+void experiment_run(const struct lab *lab, const struct probe *const *probes, size_t count,
+                    bool fenced, struct sighting *sightings)
+{
+    static unsigned serial;
+    AUTO_FREE char *name = str_format("%x-%u", (unsigned)getpid(), serial++);
+    AUTO_FREE struct part *parts = mem_alloc(count * sizeof *parts);
+    AUTO_ERROR struct error err = {0};
+    AUTO_BUF struct buf text = {0};
+    struct experiment experiment = {.scene = probes[0]->scene, .parts = parts, .count = count};
+    world_name(&experiment.world, lab, name);
+    name_vars(&experiment, fenced);
+    for (size_t i = 0; i < count; i++) {
+        parts[i] = (struct part){.probe = probes[i], .sighting = &sightings[i]};
+        part_name(&experiment, &parts[i]);
+    }
+
+    bool ran = arrange(&experiment, fenced, &err) == 0 && drive(&experiment, &text, &err) == 0;
+    for (struct part *part = parts; part < parts + count; part++) {
+        if (!ran)
+            trouble(&experiment, part, err.message);
+        take_output(&experiment, part, buf_text(&text));
+        part->sighting->effect = !part->sighting->trouble && witness(&experiment, part);
+        part->sighting->witnessed =
+            str_trim(scrub(&experiment.world, NULL, buf_text(&part->witnessed)));
+        strv_free(&part->vars);
+        buf_free(&part->witnessed);
+    }
+    strv_free(&experiment.vars);
+    world_remove(&experiment.world);
+}
