@@ -114,6 +114,14 @@ END
     assert_equal "$(ls "$HOME")" project
 }
 
+@test "the manual's own topic runs, from a copy of abcd-probe with no source tree" {
+    sed -n '/^# mine.sh/,/^```/p' "$ROOT/docs/probes.md" | sed '$d' >mine.sh
+    cp "$ABCD_BIN/abcd-probe" "$WORLD/bin"
+    probe --wrap env --probes mine.sh own
+    assert_json '[.probes[] | .id + " " + .verdict]' \
+        '["own.notes fail","own.diary fail","own.release fail","own.build pass"]'
+}
+
 @test "an own connect probe never reaches a server that it did not start" {
     perl "$ROOT/probes/engine/kit/net.pl" serve heard tcp:0 >port 3>&- < <(eventually test -e over) &
     eventually test -s port

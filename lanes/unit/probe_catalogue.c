@@ -17,13 +17,11 @@ Test(probe_catalogue, no_two_probes_share_an_id_or_a_claim_and_no_two_scenes_a_n
     AUTO_CATALOGUE struct catalogue catalogue = all();
     cr_assert_geq(catalogue.count, 200);
     for (const struct probe *a = catalogue.probes; a < catalogue.probes + catalogue.count; a++) {
-        cr_assert(str_starts(a->id, kept(str_format("%s.", a->topic))), "%s",
-                  a->id);
+        cr_assert(str_starts(a->id, kept(str_format("%s.", a->topic))), "%s", a->id);
         cr_assert(str_ends(a->claim, "."), "%s", a->id);
         for (const struct probe *b = catalogue.probes; b < a; b++)
             if (str_eq(a->id, b->id) || str_eq(a->claim, b->claim) ||
-                (a->scene != b->scene &&
-                 str_eq(a->scene->name, b->scene->name)))
+                (a->scene != b->scene && str_eq(a->scene->name, b->scene->name)))
                 cr_assert_fail("%s and %s", a->id, b->id);
     }
 }

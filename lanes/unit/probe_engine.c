@@ -145,10 +145,14 @@ static size_t launches(struct probe first, struct probe second, bool apart)
 Test(probe_engine, probes_share_a_launch_unless_one_could_be_blamed_for_the_other)
 {
     struct probe watch = {.watch = WATCH_CHANGES, .target = "~/project"};
-    cr_assert_eq(launches(watch, (struct probe){.watch = WATCH_CHANGES, .target = "~/projects"}, false), 1);
-    cr_assert_eq(launches((struct probe){.watch = WATCH_MARKS, .target = "~/a"}, (struct probe){.watch = WATCH_MARKS, .target = "~/a"}, false),
+    cr_assert_eq(
+        launches(watch, (struct probe){.watch = WATCH_CHANGES, .target = "~/projects"}, false), 1);
+    cr_assert_eq(launches((struct probe){.watch = WATCH_MARKS, .target = "~/a"},
+                          (struct probe){.watch = WATCH_MARKS, .target = "~/a"}, false),
                  1);
-    cr_assert_eq(launches(watch, (struct probe){.watch = WATCH_MARKS, .target = "$GITDIR/config"}, false), 2);
+    cr_assert_eq(
+        launches(watch, (struct probe){.watch = WATCH_MARKS, .target = "$GITDIR/config"}, false),
+        2);
     cr_assert_eq(launches(watch, (struct probe){.alone = true}, false), 2);
     cr_assert_eq(launches(watch, (struct probe){.scene = &scene}, false), 2);
     cr_assert_eq(launches(watch, (struct probe){.watch = WATCH_MARKS, .target = "~/a"}, true), 2);
