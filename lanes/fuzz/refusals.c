@@ -1,6 +1,7 @@
 /* What a launch printed: whatever it claims, only a bounded list of valid JSON is recorded. */
 #include "launch/refusals.h"
 #include "fuzz.h"
+#include "record/format.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -10,16 +11,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     policy_add(&policy, RULE_DENY_WRITE, "/home/a/lane/.git", "");
     policy_add(&policy, RULE_DENY_READ, "/home/a/.ssh", "");
     policy_add(&policy, RULE_HOST, "*.example.test", "");
-    AUTO_JSON cJSON *block = cJSON_CreateObject();
-    struct refusals refusals = {fence_find(NULL, NULL), &policy, "/home/a/lane", "/home/a", block};
+    AUTO_RECORD struct record record = {0};
+    struct entry *entry = LIST_ADD(record.launches);
+    entry->fence.mechanism = str_dup("any");
+    struct refusals refusals = {fence_find(NULL, NULL), &policy, "/home/a/lane", "/home/a",
+                                &entry->result};
     refusals_read_own_line(&refusals, text.data);
     refusals_read_result(&refusals, "Bash", &(struct event){EVENT_RESULT, .text = text.data});
 
-    const cJSON *list = json_get(block, "refusals"), *refusal;
-    REQUIRE(cJSON_GetArraySize(list) <= REFUSALS_MAX);
-    cJSON_ArrayForEach (refusal, list)
-        REQUIRE(json_string(refusal, "host") || str_starts(json_string(refusal, "path"), "/"));
-    AUTO_FREE char *printed = json_print_line(block);
+    REQUIRE(entry->result.refusals.len <= REFUSALS_MAX);
+    LIST_EACH (refusal, entry->result.refusals)
+        REQUIRE(refusal->host || str_starts(refusal->path, "/"));
+    AUTO_FREE char *printed = record_encode(&record);
     AUTO_JSON cJSON *again = json_parse(printed, strlen(printed), NULL);
     REQUIRE(again);
     return 0;

@@ -10,21 +10,21 @@
 #include "base/os.h"
 #include "base/path.h"
 #include "fence/srt/srt.h"
-#include "lane/objects.h"
+#include "inspect/loose.h"
+#include "inspect/repair.h"
+#include "inspect/scrub.h"
 #include "lane/placeholders.h"
-#include "lane/repair.h"
-#include "lane/scrub.h"
-#include "launch/setting.h"
+#include "run/environment.h"
 
 /* mutants.mk finds the names of the wrapped functions here. */
 #define WRAP(name) __typeof__(name) __real_##name, __wrap_##name
 WRAP(os_leave_keyring);
 WRAP(srt_wrap);
-WRAP(setting_environment);
+WRAP(environment_build);
 WRAP(placeholders_create);
 WRAP(placeholders_sweep);
-WRAP(objects_shield);
-WRAP(objects_verify);
+WRAP(loose_shield);
+WRAP(loose_verify);
 WRAP(scrub_run);
 WRAP(repair_refs);
 WRAP(repair_head);
@@ -82,10 +82,11 @@ int __wrap_srt_wrap(const struct wrap_request *request, struct wrapped *wrapped,
     return edit_settings(request, err);
 }
 
-void __wrap_setting_environment(const struct setting *setting, const struct site *site,
-                                const char *role, struct strv *env)
+void __wrap_environment_build(const struct session *session, const struct lane *lane,
+                              const char *role, struct launch_plan *plan)
 {
-    __real_setting_environment(setting, site, role, env);
+    struct strv *env = &plan->env;
+    __real_environment_build(session, lane, role, plan);
     for (const char *const *own = env_own(); skipped("allowlist") && *own; own++) {
         AUTO_FREE char *name = str_ndup(*own, strcspn(*own, "="));
         if (!env_get(strv_list(env), name))
@@ -106,44 +107,46 @@ void __wrap_os_leave_keyring(void)
         __real_os_leave_keyring();
 }
 
-int __wrap_placeholders_create(const struct lane *lane, const struct strv *missing,
+int __wrap_placeholders_create(const struct worktree *tree, const struct strv *missing,
                                struct error *err)
 {
-    return skipped("placeholders") ? 0 : __real_placeholders_create(lane, missing, err);
+    return skipped("placeholders") ? 0 : __real_placeholders_create(tree, missing, err);
 }
 
-void __wrap_placeholders_sweep(const struct lane *lane, const struct strv *missing,
+void __wrap_placeholders_sweep(const struct worktree *tree, const struct strv *missing,
                                const struct strv *touched)
 {
     if (!skipped("sweep"))
-        __real_placeholders_sweep(lane, missing, touched);
+        __real_placeholders_sweep(tree, missing, touched);
 }
 
-int __wrap_objects_shield(struct lane *lane, const char *scratch, struct strv *stamps,
-                          struct error *err)
+int __wrap_loose_shield(const struct worktree *tree, const char *scratch, struct strv *stamps,
+                        struct findings *findings, struct error *err)
 {
-    return skipped("packing") ? 0 : __real_objects_shield(lane, scratch, stamps, err);
+    return skipped("packing") ? 0 : __real_loose_shield(tree, scratch, stamps, findings, err);
 }
 
-int __wrap_objects_verify(struct lane *lane, const char *scratch, const struct strv *stamps,
-                          struct error *err)
+int __wrap_loose_verify(const struct worktree *tree, const char *scratch, const struct strv *stamps,
+                        struct findings *findings, struct error *err)
 {
-    return skipped("object-check") ? 0 : __real_objects_verify(lane, scratch, stamps, err);
+    return skipped("object-check") ? 0 : __real_loose_verify(tree, scratch, stamps, findings, err);
 }
 
-int __wrap_scrub_run(struct lane *lane, const struct strv *before, struct strv *changed,
-                     bool *dirty, struct error *err)
+int __wrap_scrub_run(const struct worktree *tree, const struct strv *before, struct strv *changed,
+                     bool *dirty, struct findings *findings, struct error *err)
 {
-    return skipped("link-check") ? 0 : __real_scrub_run(lane, before, changed, dirty, err);
+    return skipped("link-check") ? 0
+                                 : __real_scrub_run(tree, before, changed, dirty, findings, err);
 }
 
-int __wrap_repair_refs(struct lane *lane, const struct strv *before, const char *scope,
-                       const char *known, cJSON *launch, struct error *err)
+int __wrap_repair_refs(const struct worktree *tree, const struct strv *before, const char *scope,
+                       const char *known, struct findings *findings, struct error *err)
 {
-    return skipped("ref-check") ? 0 : __real_repair_refs(lane, before, scope, known, launch, err);
+    return skipped("ref-check") ? 0 : __real_repair_refs(tree, before, scope, known, findings, err);
 }
 
-int __wrap_repair_head(struct lane *lane, const char *known, struct error *err)
+int __wrap_repair_head(const struct worktree *tree, const char *known, struct findings *findings,
+                       struct error *err)
 {
-    return skipped("head-check") ? 0 : __real_repair_head(lane, known, err);
+    return skipped("head-check") ? 0 : __real_repair_head(tree, known, findings, err);
 }

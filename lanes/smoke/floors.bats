@@ -4,7 +4,6 @@ load ../helpers
 
 # A folder may use itself and the lower floors. The guard is a program of its own, on base alone.
 FLOORS='base, git config, fence harness inspect, launch lane record gate, run, cli'
-CHECKED='^guard/'
 
 # Prints "USER USED" for each two files, named without their endings, of which one needs the other.
 uses() {
@@ -24,8 +23,7 @@ uses() {
 setup_file() {
     uses >"$BATS_FILE_TMPDIR/all"
     # NAME_linux.c and NAME_macos.c are parts of NAME.c.
-    sed -E 's/_(linux|macos)( |$)/\2/g' "$BATS_FILE_TMPDIR/all" | awk '$1 != $2' | sort -u |
-        grep -E "$CHECKED" >"$BATS_FILE_TMPDIR/uses"
+    sed -E 's/_(linux|macos)( |$)/\2/g' "$BATS_FILE_TMPDIR/all" | awk '$1 != $2' | sort -u >"$BATS_FILE_TMPDIR/uses"
 }
 
 # The tsort of macOS names a circle, and still exits 0.

@@ -1,5 +1,5 @@
 #include "config/host.h"
-#include "launch/golang.h"
+#include "run/golang.h"
 #include "support.h"
 
 Test(hosts, the_grammar)

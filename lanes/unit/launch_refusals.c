@@ -5,7 +5,7 @@
 static const char *refusals_in(const char *line, bool own)
 {
     AUTO_POLICY struct policy policy = {0};
-    AUTO_JSON cJSON *block = cJSON_CreateObject();
+    AUTO(result_free) struct launch_result result = {0};
     policy_add(&policy, RULE_WRITE, "/h/lane", "");
     policy_add(&policy, RULE_DENY_WRITE, "/h/lane/.bashrc", "");
     policy_add(&policy, RULE_DENY_READ, "/h/.ssh", "");
@@ -14,17 +14,15 @@ static const char *refusals_in(const char *line, bool own)
                                 .policy = &policy,
                                 .workdir = "/h/lane",
                                 .home = "/h",
-                                .block = block};
+                                .result = &result};
     if (own)
         refusals_read_own_line(&refusals, line);
     else
         refusals_read_line(&refusals, "Bash", line);
     struct buf found = {0};
-    const cJSON *list = json_get(block, "refusals");
-    const cJSON *refusal;
-    cJSON_ArrayForEach (refusal, list)
-        buf_addf(&found, "%s %s", json_string(refusal, "kind"),
-                 str_or(json_string(refusal, "path"), json_string(refusal, "host")));
+    LIST_EACH (refusal, result.refusals)
+        buf_addf(&found, "%s %s", refusal_kinds[refusal->kind],
+                 str_or(refusal->path, refusal->host));
     return kept(buf_steal(&found));
 }
 

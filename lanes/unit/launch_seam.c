@@ -8,7 +8,8 @@
 #include "base/keeper.h"
 #include "base/os.h"
 #include "base/path.h"
-#include "launch/run.h"
+#include "record/format.h"
+#include "run/run.h"
 #include "support.h"
 
 TestSuite(seam, .init = scratch_make, .fini = scratch_remove);
@@ -58,7 +59,7 @@ static const struct fence fence_double = {
     .diagnose = double_diagnose,
 };
 
-/* Returns the launch's entry, having checked that all was cleaned up. */
+/* Returns the launch as status shows it, having checked that all was cleaned up. */
 static cJSON *launch_with(const char *mechanism, long long timeout_ms)
 {
     const char *checkout = scratch_dir("project");
@@ -81,8 +82,9 @@ static cJSON *launch_with(const char *mechanism, long long timeout_ms)
     cr_assert(session_enter(&session, checkout, &err) == 0 && run_plan(&run, &err) == 0 &&
                   run_start(&run, &err) == 0 && run_perform(&run, &err) == 0,
               "%s", err.message);
-    cJSON *entry = cJSON_Duplicate(run.last, true);
-    cr_assert_not(path_exists(kept(path_join(run.lane.worktree, ".guarded"))));
+    AUTO_JSON cJSON *status = record_describe(&run.record, NULL);
+    cJSON *entry = cJSON_DetachItemFromArray(json_get(status, "launches"), 0);
+    cr_assert_not(path_exists(kept(path_join(run.record.lane.worktree.path, ".guarded"))));
     run_free(&run);
     AUTO_STRV struct strv left = {0};
     cr_assert_eq(dir_list(session.fences, &left, NULL), 0);

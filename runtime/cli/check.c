@@ -1,12 +1,12 @@
 #include "base/path.h"
 #include "cli/cli.h"
-#include "cli/opening.h"
+#include "cli/session.h"
 #include "fence/derive.h"
-#include "launch/setting.h"
+#include "git/discover.h"
 
 static int open_here(struct session *session, struct strv *notes, struct error *err)
 {
-    if (session_open(session, err) < 0)
+    if (cli_open(session, err) < 0)
         return -1;
     AUTO_POLICY struct policy policy = {0};
     AUTO_FREE char *root = repo_find_root(".", session->config.abcd);
@@ -74,11 +74,11 @@ static int check(const char *const *argv, struct error *err)
     if (cli_parse("check", argv, (struct args_option[]){{"--json", .flag = &json}, {0}}, NULL, NULL,
                   err) < 0)
         return EXIT_REFUSED;
-    AUTO_SESSION struct session session = {.say = cli_say};
+    AUTO_SESSION struct session session = {0};
     AUTO_STRV struct strv notes = {0};
-    bool good = open_here(&session, &notes, err) == 0 && cli_check(&session, err) == 0;
+    bool good = open_here(&session, &notes, err) == 0 && session_require_fence(&session, err) == 0;
     if (good)
-        cli_announce(&session);
+        session_announce(&session);
     if (json)
         print_json(&session, &notes, err);
     else if (good && !session.config.off)

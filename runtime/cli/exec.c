@@ -1,25 +1,27 @@
 #include "base/os.h"
 #include "base/path.h"
 #include "cli/cli.h"
+#include "cli/options.h"
 #include "cli/render.h"
-#include "cli/running.h"
+#include "cli/session.h"
+#include "cli/summary.h"
 
 /* All on stderr: stdout is the command's. */
 static int report(const struct run *run, bool created)
 {
-    const cJSON *entry = run->last;
-    const char *outcome = json_string(entry, "outcome");
-    if (json_string(entry, "detail")) {
-        cli_say("%s: %s", run->lane.name, outcome);
-        render_detail(entry, cli_say);
+    const struct lane *lane = &run->record.lane;
+    const struct launch_result *result = &run_last(run)->result;
+    if (result->detail) {
+        cli_say("%s: %s", lane->name, outcome_names[result->outcome]);
+        render_detail(result, cli_say);
     }
-    render_refusals(entry, run->session->config.home, cli_say);
-    render_blockers(&run->lane, cli_say);
+    render_refusals(result, run->session->config.home, cli_say);
+    render_blockers(&run->record, cli_say);
     if (created && !run->request.wish.name)
-        cli_say("this ran in the lane %s: %s", run->lane.name, run->lane.worktree);
-    if (str_in(outcome, STR_LIST("timeout", "interrupted")))
+        cli_say("this ran in the lane %s: %s", lane->name, lane->worktree.path);
+    if (result->outcome == OUTCOME_TIMEOUT || result->outcome == OUTCOME_INTERRUPTED)
         return cli_run_status(run);
-    return (int)json_number(entry, "exit_code", EXIT_FAILED);
+    return result->exit_code < 0 ? EXIT_FAILED : result->exit_code;
 }
 
 static int exec(const char *const *argv, struct error *err)

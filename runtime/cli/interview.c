@@ -1,14 +1,16 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "cli/cli.h"
-#include "cli/running.h"
+#include "cli/options.h"
+#include "cli/session.h"
+#include "cli/summary.h"
 
 static int interview(const char *const *argv, struct error *err)
 {
     AUTO_SESSION struct session session = {0};
     AUTO_RUN struct run run = {.session = &session};
     AUTO_STRV struct strv operands = {0};
-    AUTO_BUF struct buf draft = {0};
+    AUTO_BUF struct buf text = {0};
     struct run_request *request = &run.request;
     const char *timeout = NULL;
     const struct args_option options[] = {
@@ -17,18 +19,18 @@ static int interview(const char *const *argv, struct error *err)
         return EXIT_REFUSED;
     if (operands.len != 1)
         return cli_usage("interview", err, "interview takes one record");
-    AUTO_FREE char *record = path_resolve(operands.items[0]);
-    AUTO_FREE char *hint = str_format("interview %s", path_name(record));
+    AUTO_FREE char *draft = path_resolve(operands.items[0]);
+    AUTO_FREE char *hint = str_format("interview %s", path_name(draft));
     request->wish = (struct lane_wish){.hint = hint, .interview = true};
     request->roles = STR_LIST("interviewer");
-    request->record = record;
-    request->prompt = &draft;
+    request->draft = draft;
+    request->prompt = &text;
     /* An earlier interviewer may have left a link here, to bring a secret into the prompt. */
     if (path_exists(operands.items[0]) && !path_is_file(operands.items[0]))
         return cli_usage("interview", err, "the record %s is not a plain file", operands.items[0]);
     if (cli_check_request("interview", request, timeout, err) < 0 ||
         cli_enter(&session, NULL, err) < 0 ||
-        (path_is_file(record) && file_read_untrusted(record, 16 << 20, &draft, err) < 0))
+        (path_is_file(draft) && file_read_untrusted(draft, 16 << 20, &text, err) < 0))
         return EXIT_REFUSED;
     return cli_run_agents(&run, err);
 }

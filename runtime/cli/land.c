@@ -1,18 +1,19 @@
-#include "lane/land.h"
+#include "run/land.h"
 #include "cli/cli.h"
-#include "cli/opening.h"
+#include "cli/session.h"
+#include "run/lanes.h"
 
 static int land_lane(const char *const *argv, struct error *err)
 {
     AUTO_SESSION struct session session = {0};
-    AUTO_LANE struct lane lane = {0};
+    AUTO_RECORD struct record record = {0};
     AUTO_STRV struct strv operands = {0};
-    AUTO(landing_free) struct landing landing = {0};
+    AUTO_STRV struct strv accepted = {0};
     const char *wanted = NULL;
     bool no_push = false;
     const struct args_option options[] = {{"--remote", .value = &wanted},
                                           {"--no-push", .flag = &no_push},
-                                          {"--accept", .values = &landing.accepted},
+                                          {"--accept", .values = &accepted},
                                           {0}};
     if (cli_parse("land", argv, options, &operands, NULL, err) < 0)
         return EXIT_REFUSED;
@@ -20,20 +21,15 @@ static int land_lane(const char *const *argv, struct error *err)
         return cli_usage("land", err, "land takes one lane, and --remote or --no-push");
     if (lane_check_name(operands.items[0], err) < 0 || cli_enter(&session, NULL, err) < 0)
         return EXIT_REFUSED;
-    if (cli_take_lane(&session, operands.items[0], &lane, err) < 0)
+    if (lanes_take(&session, operands.items[0], &record, err) < 0)
         return EXIT_FAILED;
-    if (lane.adopted)
-        session_distrust(&session, lane.worktree);
-    landing.remote = wanted;
-    landing.push = !no_push;
-    if (land(&lane, &landing, err) < 0) {
-        error_wrap(err, "cannot land %s", lane.name);
+    if (land(&session, &record, &(struct land_request){!no_push, wanted, &accepted}, err) < 0) {
+        error_wrap(err, "cannot land %s", record.lane.name);
         return EXIT_FAILED;
     }
-    if (landing.signed_count)
-        cli_say("signed %zu commit%s", landing.signed_count, landing.signed_count == 1 ? "" : "s");
-    cli_print("landed %s at %.12s, %s%s", lane.branch, landing.head,
-              no_push ? "without a push" : "pushed to ", no_push ? "" : landing.pushed_to);
+    const struct landing *landing = LIST_LAST(record.landings);
+    cli_print("landed %s at %.12s, %s%s", record.lane.worktree.branch, landing->head,
+              no_push ? "without a push" : "pushed to ", str_or(landing->remote, ""));
     return EXIT_DONE;
 }
 

@@ -1,167 +1,11 @@
-#include <errno.h>
-#include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/os.h"
 #include "base/path.h"
-#include "base/proc.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "gate/relay.h"
-#include "gate/request.h"
-
-enum {
-    LOOK_MS = 500, /* between two looks at the machine */
-    READ_MS = 50,  /* between two reads of a gate folder */
-};
-
-static volatile sig_atomic_t caught;
-static volatile sig_atomic_t job;
-
-static void on_signal(int number)
-{
-    caught = number;
-    /* A terminal's interrupt reaches the job by itself. */
-    if (job > 0 && number != SIGINT)
-        kill(job, number);
-}
-
-static void catch_signals(void)
-{
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    struct sigaction action = {.sa_handler = on_signal}, before;
-    for (size_t i = 0; i < COUNT(numbers); i++)
-        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            sigaction(numbers[i], &action, NULL);
-}
-
-/* Sleeps, unless the wait is over: then it returns the exit status. */
-static int rest(long long deadline, int ms)
-{
-    long long left = deadline - os_now_ms();
-    if (!caught && left > 0)
-        poll(NULL, 0, left < ms ? (int)left : ms);
-    return caught ? EXIT_SIGNAL + caught : left > 0 ? EXIT_DONE : EXIT_TIMEOUT;
-}
-
-/* Says the warnings once, and the reason whenever it changes. */
-static void narrate(const struct gate_verdict *verdict, char **last)
-{
-    if (!*last)
-        STRV_EACH (warning, &verdict->warnings)
-            cli_say("warning: %s", warning);
-    if (verdict->shut && !str_eq(verdict->shut, *last))
-        cli_say("waiting at the load gate: %s", verdict->shut);
-    str_take(last, str_dup(str_or(verdict->shut, "")));
-}
-
-static int gave_up(int status, const struct gate_verdict *verdict, struct error *err)
-{
-    if (status == EXIT_TIMEOUT) {
-        error_set(err, "the load gate did not open in time: %s",
-                  str_or(verdict->shut, "no answer came from outside the fence"));
-        error_fix(err, "try later, give a longer --timeout, or see ~/.abcd.noindex/load-limits");
-    }
-    return status;
-}
-
-static int run_job(const struct strv *command, struct error *err)
-{
-    if (command->len == 0)
-        return EXIT_DONE;
-    pid_t pid = proc_spawn(&(struct proc_spec){.argv = strv_list(command)}, err);
-    if (pid < 0)
-        return err->code == ENOENT ? 127 : 126;
-    job = pid;
-    if (caught)
-        kill(pid, caught);
-    int status = proc_wait(pid);
-    job = 0;
-    return status;
-}
-
-static int wait_here(const struct strv *command, long long deadline, struct error *err)
-{
-    AUTO_GATE struct gate gate = {0};
-    AUTO_VERDICT struct gate_verdict verdict = {0};
-    AUTO_FREE char *said = NULL;
-    if (gate_init(&gate, command->len ? GATE_COMMAND : GATE_CALLER, err) < 0)
-        return EXIT_REFUSED;
-    for (int status = EXIT_DONE;; status = rest(deadline, LOOK_MS)) {
-        if (status != EXIT_DONE)
-            return gave_up(status, &verdict, err);
-        if (gate_try(&gate, &verdict, err) < 0)
-            return EXIT_REFUSED;
-        narrate(&verdict, &said);
-        if (!verdict.shut)
-            return run_job(command, err);
-    }
-}
-
-static int wait_fenced(const char *dir, const struct strv *command, long long deadline,
-                       struct error *err)
-{
-    AUTO(gate_request_end) struct gate_request request = {0};
-    AUTO_VERDICT struct gate_verdict verdict = {0};
-    AUTO_FREE char *said = NULL;
-    if (gate_request_make(&request, dir, err) < 0)
-        return EXIT_REFUSED;
-    for (int status = EXIT_DONE;; status = rest(deadline, READ_MS)) {
-        if (status != EXIT_DONE)
-            return gave_up(status, &verdict, err);
-        enum gate_state state = gate_answer_read(request.dir, request.id, &verdict);
-        if (state == GATE_TIMED_OUT)
-            return gave_up(EXIT_TIMEOUT, &verdict, err);
-        if (state == GATE_REFUSED) {
-            error_set(err, "the load gate outside the fence refused: %s", str_or(verdict.shut, ""));
-            return EXIT_REFUSED;
-        }
-        if (state != GATE_UNANSWERED)
-            narrate(&verdict, &said);
-        if (state == GATE_OPEN)
-            return run_job(command, err);
-    }
-}
-
-/* The parent is the launch's runtime. On macOS nothing else tells us of its death. */
-static bool still_wanted(const char *dir, const char *id, pid_t parent)
-{
-    AUTO_FREE char *standing = gate_request_standing(dir);
-    return !caught && getppid() == parent && str_eq(standing, id);
-}
-
-static int wait_for_launch(const char *given, long long deadline, struct error *err)
-{
-    AUTO_GATE struct gate gate = {0};
-    AUTO_VERDICT struct gate_verdict verdict = {0};
-    AUTO_FREE char *dir = path_resolve(given);
-    AUTO_FREE char *id = gate_request_standing(dir);
-    pid_t parent = getppid();
-    if (!id)
-        return cli_usage("load", err, "no request stands in %s", dir);
-
-    enum gate_state state = gate_init(&gate, GATE_LAUNCH, err) < 0 ? GATE_REFUSED : GATE_WAITING;
-    do {
-        if (state == GATE_REFUSED || gate_try(&gate, &verdict, err) < 0) {
-            state = GATE_REFUSED;
-            str_take(&verdict.shut, str_dup(err->message));
-        } else if (!verdict.shut || os_now_ms() >= deadline) {
-            state = verdict.shut ? GATE_TIMED_OUT : GATE_OPEN;
-        }
-        if (gate_answer_write(dir, id, state, &verdict, err) < 0 || state == GATE_REFUSED)
-            return EXIT_REFUSED;
-        if (state == GATE_TIMED_OUT)
-            return gave_up(EXIT_TIMEOUT, &verdict, err);
-        if (state == GATE_WAITING)
-            rest(deadline, LOOK_MS);
-    } while (state == GATE_WAITING && still_wanted(dir, id, parent));
-
-    while (still_wanted(dir, id, parent))
-        poll(NULL, 0, READ_MS);
-    return caught ? EXIT_SIGNAL + caught : EXIT_DONE;
-}
+#include "gate/wait.h"
 
 static int report(bool json, struct error *err)
 {
@@ -191,6 +35,22 @@ static int report(bool json, struct error *err)
     json_set_strings(out, "warnings", strv_list(&verdict.warnings));
     cli_print_json(out);
     return EXIT_DONE;
+}
+
+static int wait_at_gate(const char *serve, const char *fenced, struct gate_wait *wait,
+                        struct error *err)
+{
+    AUTO_FREE char *dir = serve ? path_resolve(serve) : NULL;
+    AUTO_FREE char *id = serve ? gate_request_standing(dir) : NULL;
+    if (serve && !id)
+        return cli_usage("load", err, "no request stands in %s", dir);
+    if ((serve    ? gate_wait_for_launch(wait, dir, id, err)
+         : fenced ? gate_wait_fenced(wait, fenced, err)
+                  : gate_wait_here(wait, err)) == 0)
+        return wait->status;
+    return wait->signal      ? EXIT_SIGNAL + wait->signal
+           : wait->timed_out ? EXIT_TIMEOUT
+                             : EXIT_REFUSED;
 }
 
 static int run(const char *const *argv, struct error *err)
@@ -225,11 +85,8 @@ static int run(const char *const *argv, struct error *err)
     }
     if (!wait)
         return report(json, err);
-    catch_signals();
-    if (serve)
-        return wait_for_launch(serve, os_now_ms() + ms, err);
-    return fenced ? wait_fenced(fenced, &command, os_now_ms() + ms, err)
-                  : wait_here(&command, os_now_ms() + ms, err);
+    return wait_at_gate(serve, fenced, &(struct gate_wait){&command, os_now_ms() + ms, cli_say},
+                        err);
 }
 
 const struct verb verb_load = {

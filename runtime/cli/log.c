@@ -1,18 +1,13 @@
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "base/file.h"
 #include "base/text.h"
 #include "cli/cli.h"
-#include "cli/opening.h"
 #include "cli/render.h"
-#include "launch/observe.h"
-
-enum {
-    CHUNK = 1 << 16
-};
+#include "cli/session.h"
+#include "launch/replay.h"
+#include "record/store.h"
+#include "run/lanes.h"
 
 /* Every line gets our own lead, so that an agent's text cannot pass for a heading. */
 static void print_led(const char *lead, const char *text)
@@ -36,49 +31,29 @@ static void print_event(const struct event *event, void *context)
     print_led(leads[event->kind], event->text);
 }
 
-static void print_plain(struct buf *held, bool last, const char *lead)
+static void print_line(const struct event *event, void *lead)
 {
-    for (size_t done = 0;;) {
-        char *start = held->data + done;
-        char *end = memchr(start, '\n', held->len - done);
-        if (!end && (done == held->len || (!last && held->len - done < CHUNK))) {
-            buf_consume(held, done);
-            return;
-        }
-        size_t len = end ? (size_t)(end - start) : held->len - done;
-        for (size_t i = 0; i < len; i++)
-            start[i] = (char)(start[i] ? start[i] : ' ');
-        start[len] = '\0';
-        print_led(lead, start);
-        done += len + (end != NULL);
-    }
+    print_led(lead, event->text);
 }
 
-static void print_stream(const char *path, const struct harness *harness, const char *lead)
+static void print_launch(const struct record *record, const struct entry *entry, bool raw)
 {
-    AUTO_CLOSE int fd = file_open(path, O_RDONLY, 0, NULL);
-    AUTO_BUF struct buf held = {0};
-    AUTO_FREE char *detail = NULL;
-    struct transcript *transcript = harness ? transcript_open(harness, print_event, NULL) : NULL;
-    char chunk[CHUNK];
-    for (ssize_t got = 1; fd >= 0 && got > 0 && !ferror(stdout);) {
-        got = read(fd, chunk, sizeof chunk);
-        size_t len = got > 0 ? (size_t)got : 0;
-        if (transcript) {
-            transcript_feed(transcript, chunk, len);
-        } else {
-            buf_add(&held, chunk, len);
-            print_plain(&held, len == 0, lead);
-        }
-    }
-    if (transcript)
-        transcript_close(transcript, &detail);
+    const char *runner = str_or(entry->runner, "");
+    const struct harness *harness =
+        raw || entry->result.outcome == OUTCOME_UNPARSABLE ? NULL : harness_find(runner);
+    AUTO_FREE char *out = store_log_path(record, entry->number, false);
+    AUTO_FREE char *errors = store_log_path(record, entry->number, true);
+    cli_print("launch %d, %s (%s): %s", entry->number, str_or(entry->role, ""),
+              str_or(entry->command, runner), outcome_names[entry->result.outcome]);
+    replay_log(out, harness, harness ? print_event : print_line, "  ");
+    replay_log(errors, NULL, print_line, "  stderr: ");
+    render_detail(&entry->result, cli_print);
 }
 
 static int show_log(const char *const *argv, struct error *err)
 {
     AUTO_SESSION struct session session = {0};
-    AUTO_LANE struct lane lane = {0};
+    AUTO_RECORD struct record record = {0};
     AUTO_STRV struct strv operands = {0};
     bool raw = false;
     if (cli_parse("log", argv, (struct args_option[]){{"--raw", .flag = &raw}, {0}}, &operands,
@@ -87,22 +62,11 @@ static int show_log(const char *const *argv, struct error *err)
     if (operands.len != 1)
         return cli_usage("log", err, "log takes one lane");
     if (cli_enter(&session, NULL, err) < 0 ||
-        cli_find_lane(&session, operands.items[0], &lane, err) < 0)
+        lanes_find(&session, operands.items[0], &record, err) < 0)
         return EXIT_REFUSED;
-    const cJSON *launches = json_get(lane.record, "launches");
-    const cJSON *entry;
-    int number = 0;
-    cJSON_ArrayForEach (entry, launches) {
-        const char *runner = str_or(json_string(entry, "runner"), "");
-        const char *outcome = str_or(json_string(entry, "outcome"), "");
-        AUTO_FREE char *out = observe_log_path(&lane, ++number, STREAM_OUT);
-        AUTO_FREE char *errors = observe_log_path(&lane, number, STREAM_ERR);
-        cli_print("launch %d, %s (%s): %s", number, str_or(json_string(entry, "role"), ""),
-                  str_or(json_string(entry, "command"), runner), outcome);
-        print_stream(out, raw || str_eq(outcome, "unparsable") ? NULL : harness_find(runner), "  ");
-        print_stream(errors, NULL, "  stderr: ");
-        render_detail(entry, cli_print);
-    }
+    LIST_EACH (entry, record.launches)
+        if (!ferror(stdout))
+            print_launch(&record, entry, raw);
     return EXIT_DONE;
 }
 

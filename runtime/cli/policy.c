@@ -23,12 +23,12 @@ static int show_policy(const char *const *argv, struct error *err)
     AUTO_PREVIEW struct preview preview = {0};
     if (preview_open(&preview, "policy", argv, NULL, err) < 0)
         return EXIT_REFUSED;
-    AUTO_JSON cJSON *json = policy_json(&preview.setting.policy);
+    AUTO_JSON cJSON *json = policy_json(&preview.plan.policy);
     json_set_bool(json, "enforced", !preview.session.config.off);
     if (preview.json)
         cli_print_json(json);
     else
-        print_text(&preview.setting.policy, preview.session.config.home);
+        print_text(&preview.plan.policy, preview.session.config.home);
     return EXIT_DONE;
 }
 

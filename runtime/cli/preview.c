@@ -1,6 +1,9 @@
 #include "cli/preview.h"
 
+#include <stdlib.h>
+
 #include "base/path.h"
+#include "cli/session.h"
 
 int preview_open(struct preview *preview, const char *verb, const char *const *argv,
                  struct strv *operands, struct error *err)
@@ -24,34 +27,25 @@ int preview_open(struct preview *preview, const char *verb, const char *const *a
         cli_usage(verb, err, "give only one of --lane, --dir and --interview");
         return -1;
     }
-    session->say = cli_say;
     if ((runner && !str_eq(runner, "none") &&
          config_choice("--runner", runner, config_runners, err) < 0) ||
-        session_open(session, err) < 0 || session_enter(session, wish->dir, err) < 0)
+        cli_open(session, err) < 0 || session_enter(session, wish->dir, err) < 0)
         return -1;
 
-    AUTO_FREE char *record = interview ? path_resolve(interview) : NULL;
-    runner =
-        str_or(runner, config_runner(&session->config, record ? "interviewer" : "implementer"));
-    wish->hint = record ? "interview" : "LANE";
-    wish->run_id = "RUN-ID";
-    wish->interview = record;
     run->session = session;
     run->request.runner = runner;
-    run->request.record = record;
-    run->request.command = STR_LIST("true");
-    int result = run_plan(run, err);
-    run->request.record = NULL;
-    run->request.command = NULL;
-    if (result == 0 && session->config.off)
+    run->request.draft = preview->draft = interview ? path_resolve(interview) : NULL;
+    if (run_preview(run, &preview->plan, err) < 0)
+        return -1;
+    if (session->config.off)
         cli_say("this is not enforced: runner.sandbox.off is set in %s", session->config.file);
-    return result < 0 ? -1
-                      : setting_derive(&preview->setting, &run->site, harness_find(runner), err);
+    return 0;
 }
 
 void preview_free(struct preview *preview)
 {
-    setting_free(&preview->setting);
+    launch_plan_free(&preview->plan);
+    free(preview->draft);
     run_free(&preview->run);
     session_free(&preview->session);
 }

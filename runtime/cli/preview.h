@@ -2,12 +2,13 @@
 #pragma once
 
 #include "cli/cli.h"
-#include "launch/run.h"
+#include "run/run.h"
 
 struct preview {
     struct session session;
     struct run run;
-    struct setting setting;
+    struct launch_plan plan;
+    char *draft;
     bool json;
 };
 

@@ -2,16 +2,11 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "lane/judge.h"
+#include "record/judge.h"
 
 enum {
     REPORT_SHOWN = 600
 };
-
-static const char *text_of(const cJSON *object, const char *key)
-{
-    return str_or(json_string(object, key), "");
-}
 
 static void print_lines(line_printer *print, const char *label, const char *text)
 {
@@ -21,163 +16,122 @@ static void print_lines(line_printer *print, const char *label, const char *text
         print("  %-8s %s", i ? "" : label, lines.items[i]);
 }
 
-static void print_list(line_printer *print, const char *label, const cJSON *list)
+static void print_list(line_printer *print, const char *label, const struct strv *items)
 {
-    AUTO_STRV struct strv items = {0};
-    json_strings(list, &items);
-    AUTO_FREE char *joined = strv_join(&items, ", ");
+    AUTO_FREE char *joined = strv_join(items, ", ");
     print("  %-8s %s", label, str_or(joined, "none"));
 }
 
-void render_refusals(const cJSON *entry, const char *home, line_printer *print)
+void render_refusals(const struct launch_result *result, const char *home, line_printer *print)
 {
-    const cJSON *fence = json_get(entry, "fence");
-    const cJSON *refusals = json_get(fence, "refusals");
-    const cJSON *item;
-    cJSON_ArrayForEach (item, refusals) {
-        AUTO_FREE char *what =
-            json_get(item, "host")
-                ? str_format("%s:%g", text_of(item, "host"), json_number(item, "port", 0))
-                : path_abbreviate(text_of(item, "path"), home);
+    LIST_EACH (refusal, result->refusals) {
+        AUTO_FREE char *what = refusal->host ? str_format("%s:%d", refusal->host, refusal->port)
+                                             : path_abbreviate(str_or(refusal->path, ""), home);
         AUTO_BUF struct buf more = {0};
-        if (json_string(item, "tool"))
-            buf_addf(&more, " (%s)", text_of(item, "tool"));
-        if (json_number(item, "count", 1) > 1)
-            buf_addf(&more, ", %.0f times", json_number(item, "count", 1));
+        if (refusal->tool)
+            buf_addf(&more, " (%s)", refusal->tool);
+        if (refusal->count > 1)
+            buf_addf(&more, ", %d times", refusal->count);
         if (str_ends(what, "/packed-refs.lock"))
             buf_adds(&more, "; harmless, git tries this at a commit");
-        print("  refused  %s %s%s", text_of(item, "kind"), what, buf_text(&more));
-        if (json_string(item, "allow"))
-            print("           to allow it, in ~/.abcd.noindex/config.json: %s",
-                  text_of(item, "allow"));
+        print("  refused  %s %s%s", refusal_kinds[refusal->kind], what, buf_text(&more));
+        if (refusal->allow)
+            print("           to allow it, in ~/.abcd.noindex/config.json: %s", refusal->allow);
     }
-    if (json_get(fence, "refusals_unlisted"))
-        print("  refused  %.0f more, not listed", json_number(fence, "refusals_unlisted", 0));
-    const cJSON *denials = json_get(entry, "denials");
-    cJSON_ArrayForEach (item, denials)
-        print("  denied   [%s] %s", text_of(item, "rule"), text_of(item, "command"));
+    if (result->refusals_unlisted)
+        print("  refused  %d more, not listed", result->refusals_unlisted);
+    LIST_EACH (denial, result->denials)
+        print("  denied   [%s] %s", str_or(denial->rule, ""), str_or(denial->command, ""));
 }
 
-void render_detail(const cJSON *entry, line_printer *print)
+void render_detail(const struct launch_result *result, line_printer *print)
 {
-    print_lines(print, "why", json_string(entry, "detail"));
-    print_lines(print, "fix", json_string(entry, "fix"));
+    print_lines(print, "why", result->detail);
+    print_lines(print, "fix", result->fix);
 }
 
-static void render_fence(const cJSON *entry, line_printer *print)
+static void render_fence(const struct entry *entry, line_printer *print)
 {
-    const cJSON *fence = json_get(entry, "fence");
-    const cJSON *item;
-    if (str_eq(json_string(fence, "mechanism"), "none"))
+    const struct fence_block *fence = &entry->fence;
+    if (str_eq(fence->mechanism, "none"))
         print("  fence    none: runner.sandbox.off was set");
-    if (json_get(fence, "version")) {
-        print("  fence    %s %s (%s), policy %.12s", text_of(fence, "mechanism"),
-              text_of(fence, "version"), json_true(fence, "tested") ? "tested" : "untested",
-              text_of(fence, "policy_digest"));
-        print_list(print, "hosts", json_get(fence, "hosts"));
-        print_list(print, "devices", json_get(fence, "own_writes"));
+    if (fence->version) {
+        print("  fence    %s %s (%s), policy %.12s", str_or(fence->mechanism, ""), fence->version,
+              fence->tested ? "tested" : "untested", str_or(fence->policy_digest, ""));
+        print_list(print, "hosts", &fence->hosts);
+        print_list(print, "devices", &fence->own_writes);
     }
-    const cJSON *weaknesses = json_get(fence, "weaknesses");
-    cJSON_ArrayForEach (item, weaknesses)
-        print_lines(print, "weakness", cJSON_GetStringValue(item));
-    const cJSON *moves = json_get(entry, "ref_moves");
-    cJSON_ArrayForEach (item, moves)
-        if (!json_true(item, "writable"))
-            print("  moved    %s, by someone else meanwhile", text_of(item, "ref"));
+    STRV_EACH (weakness, &fence->weaknesses)
+        print_lines(print, "weakness", weakness);
+    LIST_EACH (move, entry->findings.moves)
+        if (!move->writable)
+            print("  moved    %s, by someone else meanwhile", str_or(move->ref, ""));
 }
 
-void render_launch(const cJSON *entry, const char *home, bool whole, line_printer *print)
+void render_launch(const struct entry *entry, const char *home, bool whole, line_printer *print)
 {
+    const struct launch_result *result = &entry->result;
+    const struct receipt *receipt = &entry->receipt;
     AUTO_BUF struct buf more = {0};
-    if (json_number(entry, "exit_code", 0) != 0)
-        buf_addf(&more, ", exit status %g", json_number(entry, "exit_code", 0));
-    if (json_string(entry, "verdict"))
-        buf_addf(&more, ", verdict: %s", text_of(entry, "verdict"));
-    if (str_eq(json_string(entry, "receipt"), "missing"))
+    if (result->exit_code > 0)
+        buf_addf(&more, ", exit status %d", result->exit_code);
+    if (receipt->verdict)
+        buf_addf(&more, ", verdict: %s", receipt_verdicts[receipt->verdict]);
+    if (receipt->state == RECEIPT_MISSING)
         buf_adds(&more, ", but it wrote no receipt");
-    AUTO_FREE char *what =
-        text_clip(str_or(json_string(entry, "command"), text_of(entry, "runner")), 60);
-    print("launch %g, %s (%s): %s%s", json_number(entry, "number", 0), text_of(entry, "role"), what,
-          text_of(entry, "outcome"), buf_text(&more));
-    render_detail(entry, print);
-    AUTO_FREE char *report = text_clip(text_of(entry, "report"), REPORT_SHOWN);
+    AUTO_FREE char *what = text_clip(str_or(entry->command, str_or(entry->runner, "")), 60);
+    print("launch %d, %s (%s): %s%s", entry->number, str_or(entry->role, ""), what,
+          outcome_names[result->outcome], buf_text(&more));
+    render_detail(result, print);
+    AUTO_FREE char *report = text_clip(str_or(receipt->report, ""), REPORT_SHOWN);
     print_lines(print, "report", report);
-    const cJSON *done = json_get(entry, "definition_of_done");
-    if (json_number(done, "exit_code", 0) != 0)
-        print("  check    its own check exited with %g: %.200s", json_number(done, "exit_code", 0),
-              text_of(done, "command"));
-    const cJSON *commits = json_get(entry, "commits");
-    const cJSON *commit;
-    cJSON_ArrayForEach (commit, commits)
-        print("  commit   %.12s %s", text_of(commit, "id"), text_of(commit, "subject"));
-    if (json_string(entry, "log_cut"))
-        print("  log      incomplete: %s", text_of(entry, "log_cut"));
+    if (receipt->check_exit_code != 0)
+        print("  check    its own check exited with %g: %.200s", receipt->check_exit_code,
+              str_or(receipt->check_command, ""));
+    LIST_EACH (commit, entry->findings.commits)
+        print("  commit   %.12s %s", str_or(commit->id, ""), str_or(commit->subject, ""));
+    if (result->log_cut)
+        print("  log      incomplete: %s", result->log_cut);
     if (whole)
         render_fence(entry, print);
-    render_refusals(entry, home, print);
+    render_refusals(result, home, print);
 }
 
-void render_blockers(const struct lane *lane, line_printer *print)
+void render_blockers(const struct record *record, line_printer *print)
 {
-    const cJSON *blockers = json_get(lane->record, "blockers");
-    const cJSON *blocker;
-    cJSON_ArrayForEach (blocker, blockers) {
-        print("blocker %s", text_of(blocker, "id"));
-        print("  %s", text_of(blocker, "detail"));
+    LIST_EACH (blocker, record->blockers) {
+        print("blocker %s", str_or(blocker->id, ""));
+        print("  %s", str_or(blocker->detail, ""));
     }
 }
 
-const cJSON *render_last_launch(const struct lane *lane)
+char *render_next(const struct record *record, const char *head)
 {
-    const cJSON *launches = json_get(lane->record, "launches");
-    return cJSON_GetArrayItem(launches, cJSON_GetArraySize(launches) - 1);
-}
-
-const char *render_state(const struct lane *lane, const char *head)
-{
-    if (lane_unsettled(lane))
-        return "running";
-    if (lane->kind == LANE_INTERVIEW)
-        return "interview";
-    if (cJSON_GetArraySize(json_get(lane->record, "blockers")))
-        return "blocked";
-    if (judge_landed(lane, head))
-        return "landed";
-    const char *review = judge_review(lane, head);
-    if (judge_landing(lane, head, NULL, NULL) == 0 || !str_eq(review, "unreviewed"))
-        return review;
-    return str_eq(head, lane->base) ? "empty" : "unjudged";
-}
-
-char *render_next(const struct lane *lane, const char *head)
-{
-    const char *state = render_state(lane, head);
-    const cJSON *last = render_last_launch(lane);
-    bool ok = !last || str_eq(json_string(last, "outcome"), "ok");
+    enum lane_state state = judge_state(record, head);
+    const struct entry *last = LIST_LAST(record->launches);
+    bool ok = !last || last->result.outcome == OUTCOME_OK;
     const char *verb = "log";
-    if (str_eq(state, "blocked"))
+    if (state == STATE_BLOCKED)
         verb = "status";
-    else if (str_eq(state, "landed"))
+    else if (state == STATE_LANDED)
         verb = "rm";
-    else if (ok && str_eq(state, "interview"))
+    else if (ok && state == STATE_INTERVIEW)
         return str_dup("git diff");
-    else if (ok && str_in(state, STR_LIST("approved", "unreviewed")))
+    else if (ok && (state == STATE_APPROVED || state == STATE_UNREVIEWED))
         verb = "land";
-    return str_format("abcd-fence %s %s", verb, lane->name);
+    return str_format("abcd-fence %s %s", verb, record->lane.name);
 }
 
-void render_row(const struct lane *lane, const char *head, line_printer *print)
+void render_row(const struct record *record, const char *head, line_printer *print)
 {
-    int commits = 0, refusals = 0;
-    const cJSON *launches = json_get(lane->record, "launches");
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, launches) {
-        commits += cJSON_GetArraySize(json_get(entry, "commits"));
-        refusals += cJSON_GetArraySize(json_get(json_get(entry, "fence"), "refusals"));
+    size_t commits = 0, refusals = 0;
+    const struct entry *last = LIST_LAST(record->launches);
+    LIST_EACH (entry, record->launches) {
+        commits += entry->findings.commits.len;
+        refusals += entry->result.refusals.len;
     }
-    AUTO_FREE char *commit_count = str_format("%d", commits);
-    AUTO_FREE char *refusal_count = str_format("%d", refusals);
-    print(RENDER_ROW, lane->name, render_state(lane, head),
-          str_or(json_string(render_last_launch(lane), "outcome"), "-"), commit_count,
-          refusal_count);
+    AUTO_FREE char *commit_count = str_format("%zu", commits);
+    AUTO_FREE char *refusal_count = str_format("%zu", refusals);
+    print(RENDER_ROW, record->lane.name, state_names[judge_state(record, head)],
+          last ? outcome_names[last->result.outcome] : "-", commit_count, refusal_count);
 }

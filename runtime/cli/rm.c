@@ -1,12 +1,13 @@
 #include "cli/cli.h"
-#include "cli/opening.h"
-#include "lane/plan.h"
-#include "launch/leftovers.h"
+#include "cli/session.h"
+#include "run/lanes.h"
+#include "run/leftovers.h"
 
 static int remove_lane(const char *const *argv, struct error *err)
 {
     AUTO_SESSION struct session session = {0};
-    AUTO_LANE struct lane lane = {0};
+    AUTO_RECORD struct record record = {0};
+    const struct lane *lane = &record.lane;
     AUTO_STRV struct strv operands = {0};
     bool force = false;
     if (cli_parse("rm", argv, (struct args_option[]){{"--force", .flag = &force}, {0}}, &operands,
@@ -15,20 +16,20 @@ static int remove_lane(const char *const *argv, struct error *err)
     if (operands.len != 1)
         return cli_usage("rm", err, "rm takes one lane");
     if (cli_enter(&session, NULL, err) < 0 ||
-        cli_take_lane(&session, operands.items[0], &lane, err) < 0)
+        lanes_take(&session, operands.items[0], &record, err) < 0)
         return EXIT_REFUSED;
-    if (!force && leftovers_refuse(&session, &lane, err) < 0) {
-        error_wrap(err, "the lane %s was kept", lane.name);
-        error_fix(err, "land its work first, or discard it: abcd-fence rm --force %s", lane.name);
+    if (!force && leftovers_refuse(&session, &record, err) < 0) {
+        error_wrap(err, "the lane %s was kept", lane->name);
+        error_fix(err, "land its work first, or discard it: abcd-fence rm --force %s", lane->name);
         return EXIT_FAILED;
     }
-    if (lane_remove(&lane, err) < 0)
+    if (lanes_remove(&record, err) < 0)
         return EXIT_FAILED;
-    cli_say("removed the lane %s%s", lane.name,
-            lane.adopted ? "; its worktree and branch are yours, and stay" : "");
-    if (json_true(lane.record, "keep_branch"))
+    cli_say("removed the lane %s%s", lane->name,
+            lane->adopted ? "; its worktree and branch are yours, and stay" : "");
+    if (record.keep_branch)
         cli_say("the branch %s stays: it was landed without a push, and is not merged",
-                lane.branch);
+                lane->worktree.branch);
     return EXIT_DONE;
 }
 

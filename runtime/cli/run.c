@@ -1,5 +1,8 @@
 #include "cli/cli.h"
-#include "cli/running.h"
+#include "cli/options.h"
+#include "cli/session.h"
+#include "cli/summary.h"
+#include "run/brief.h"
 
 static int run_roles(const char *const *argv, struct error *err)
 {
@@ -32,7 +35,7 @@ static int run_roles(const char *const *argv, struct error *err)
     request->roles = strv_list(&roles);
     request->prompt = &prompt;
     if (cli_check_request("run", request, timeout, err) < 0 ||
-        (brief && cli_read_brief(brief, &prompt, err) < 0) ||
+        (brief && brief_read_task(brief, &prompt, err) < 0) ||
         cli_enter(&session, request->wish.dir, err) < 0)
         return EXIT_REFUSED;
     request->wish.hint = prompt.data;

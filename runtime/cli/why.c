@@ -10,7 +10,7 @@ static void answer(const struct preview *preview, enum access access, const char
     static const char *const names[] = {"write", "read", "reach"};
     static const char *const defaults[] = {"nothing grants it", "nothing hides it",
                                            "it is not listed; runner.sandbox.hosts adds a host"};
-    struct decision decision = policy_decide(&preview->setting.policy, access, subject);
+    struct decision decision = policy_decide(&preview->plan.policy, access, subject);
     const struct rule *rule = decision.rule;
     const char *reason = rule ? rule->reason : defaults[access];
     cJSON *entry = json_object(json, names[access]);

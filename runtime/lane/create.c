@@ -1,4 +1,5 @@
-/* A lane's beginning and its end. */
+#include "lane/create.h"
+
 #include <string.h>
 #include <unistd.h>
 
@@ -7,28 +8,27 @@
 #include "base/os.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "lane/git.h"
-#include "lane/plan.h"
+#include "git/git.h"
+#include "git/refs.h"
 #include "lane/private.h"
-#include "lane/refs.h"
 
 enum {
     SUBMODULE_DEPTH_MAX = 8,
     ADD_TRIES = 5,
 };
 
-static int add_worktree(const struct lane *lane, struct error *err)
+static int add_worktree(const struct worktree *tree, struct error *err)
 {
     /* git reads every other worktree's folder, and fails on one that is half made. */
-    AUTO_FREE char *turn = path_join(lane->repo->locks, ".worktrees");
+    AUTO_FREE char *turn = path_join(tree->repo->locks, ".worktrees");
     AUTO_CLOSE int lock = file_lock(turn, true, err);
-    struct git_call add = {.args = STR_LIST("worktree", "add", "--quiet", "--no-checkout",
-                                            lane->worktree, lane->branch),
-                           .mode = GIT_POPULATE};
+    struct git_call add = {
+        .args = STR_LIST("worktree", "add", "--quiet", "--no-checkout", tree->path, tree->branch),
+        .mode = GIT_POPULATE};
     /* The person's git gc may prune the worktrees folder between two of git's steps. */
-    for (int tries = 1; lock >= 0 && git_call(lane->repo, &add, NULL, err) < 0; tries++) {
-        if (tries == ADD_TRIES || dir_remove(lane->worktree, NULL) < 0 ||
-            dir_remove(lane->git_dir, NULL) < 0)
+    for (int tries = 1; lock >= 0 && git_call(tree->repo, &add, NULL, err) < 0; tries++) {
+        if (tries == ADD_TRIES || dir_remove(tree->path, NULL) < 0 ||
+            dir_remove(tree->git_dir, NULL) < 0)
             return -1;
         os_sleep_ms(20);
     }
@@ -80,69 +80,46 @@ static int add_submodules(const struct repo *repo, const char *worktree, const c
     return 0;
 }
 
-static int build(struct lane *lane, struct error *err)
+int lane_create(const struct lane *lane, struct error *err)
 {
+    const struct worktree *tree = &lane->worktree;
     const struct repo *repo = lane->repo;
     struct git_call populate = {
         .args = STR_LIST("reset", "--hard", "--quiet", "--no-recurse-submodules"),
         .mode = GIT_POPULATE,
-        .dir = lane->worktree};
-    if (refs_update(repo, lane->ref, lane->base, "", err) < 0 ||
-        dir_make_parent(lane->worktree, 0700, err) < 0 ||
-        (lane->kind == LANE_PRIVATE ? private_create(lane, err) : add_worktree(lane, err)) < 0 ||
+        .dir = tree->path};
+    if (refs_update(repo, tree->ref, lane->base, "", err) < 0 ||
+        dir_make_parent(tree->path, 0700, err) < 0 ||
+        (tree->private ? private_create(tree, lane->base, err) : add_worktree(tree, err)) < 0 ||
         git_call(repo, &populate, NULL, err) < 0 ||
-        add_submodules(repo, lane->worktree, repo->git_dir, lane->git_dir, 0, err) < 0)
+        add_submodules(repo, tree->path, repo->git_dir, tree->git_dir, 0, err) < 0)
         return -1;
-    return lane->kind == LANE_PRIVATE ? private_unshare(lane, err) : 0;
+    return tree->private ? private_unshare(tree, err) : 0;
 }
 
-int lane_create(struct lane *lane, struct error *err)
+static int remove_branch(const struct worktree *tree, struct error *err)
 {
-    if (lane->adopted || lane->kind == LANE_INTERVIEW)
-        return lane_save(lane, err);
-    json_set_bool(lane->record, "partial", true);
-    if (lane_save(lane, err) == 0 && build(lane, err) == 0) {
-        cJSON_DeleteItemFromObject(lane->record, "partial");
-        if (lane_save(lane, err) == 0)
-            return 0;
-    }
-    lane_remove(lane, NULL);
-    return error_wrap(err, "cannot create the lane %s", lane->name);
-}
-
-static int remove_branch(const struct lane *lane, struct error *err)
-{
-    AUTO_FREE char *head = refs_get(lane->repo, lane->repo->git_dir, lane->ref);
+    AUTO_FREE char *head = worktree_head(tree);
     const char *const *args =
-        STR_LIST("-c", "core.packedRefsTimeout=10000", "update-ref", "--no-deref", "-d", lane->ref);
-    if (head && git_run(lane->repo, args, err) < 0)
+        STR_LIST("-c", "core.packedRefsTimeout=10000", "update-ref", "--no-deref", "-d", tree->ref);
+    if (head && git_run(tree->repo, args, err) < 0)
         return -1;
-    AUTO_FREE char *refs = path_join(lane->repo->git_dir, lane->ref_folder);
-    AUTO_FREE char *logs = str_format("%s/logs/%s", lane->repo->git_dir, lane->ref_folder);
+    AUTO_FREE char *refs = path_join(tree->repo->git_dir, tree->ref_folder);
+    AUTO_FREE char *logs = str_format("%s/logs/%s", tree->repo->git_dir, tree->ref_folder);
     rmdir(refs);
     rmdir(logs);
     return 0;
 }
 
-int lane_remove(struct lane *lane, struct error *err)
+int lane_remove(const struct lane *lane, bool keep_branch, struct error *err)
 {
-    if (lane->worktree && !lane->adopted) {
-        json_set_bool(lane->record, "partial", true);
-        if (!lane->planned)
-            lane_save(lane, NULL);
-        AUTO_FREE char *parent = path_parent(lane->worktree);
-        /* Without this file git passes over the folder, and does not fail on half of one. */
-        AUTO_FREE char *registration = path_join(lane->git_dir, "gitdir");
-        if (dir_remove(registration, err) < 0 || dir_remove(lane->git_dir, err) < 0 ||
-            dir_remove(lane->worktree, err) < 0 ||
-            (!lane->planned && !json_true(lane->record, "keep_branch") &&
-             remove_branch(lane, err) < 0))
-            return -1;
-        rmdir(parent);
-    }
-    if (dir_remove(lane->receipt_dir, err) < 0 || dir_remove(lane->record_path, err) < 0 ||
-        dir_remove(lane->run_dir, err) < 0)
+    const struct worktree *tree = &lane->worktree;
+    AUTO_FREE char *parent = path_parent(tree->path);
+    /* Without this file git passes over the folder, and does not fail on half of one. */
+    AUTO_FREE char *registration = path_join(tree->git_dir, "gitdir");
+    if (dir_remove(registration, err) < 0 || dir_remove(tree->git_dir, err) < 0 ||
+        dir_remove(tree->path, err) < 0 || (!keep_branch && remove_branch(tree, err) < 0))
         return -1;
-    lane->planned = true;
+    rmdir(parent);
     return 0;
 }

@@ -10,20 +10,21 @@
 #include "base/file.h"
 #include "base/path.h"
 
-static char *place_of(const struct lane *lane, const char *name)
+static char *place_of(const struct worktree *tree, const char *name)
 {
-    AUTO_FREE char *joined = path_join(lane->worktree, name);
+    AUTO_FREE char *joined = path_join(tree->path, name);
     return path_clean(joined);
 }
 
-void placeholders_missing(const struct lane *lane, const char *const *names, struct strv *missing)
+void placeholders_missing(const struct worktree *tree, const char *const *names,
+                          struct strv *missing)
 {
     for (; *names; names++) {
         for (size_t len = 0; (*names)[len];) {
             len += strcspn(*names + len, "/");
             len += (*names)[len] == '/';
             AUTO_FREE char *name = str_ndup(*names, len);
-            AUTO_FREE char *path = place_of(lane, name);
+            AUTO_FREE char *path = place_of(tree, name);
             if (!path_exists(path))
                 strv_add(missing, name);
             else if (!path_is_dir(path))
@@ -32,10 +33,10 @@ void placeholders_missing(const struct lane *lane, const char *const *names, str
     }
 }
 
-int placeholders_create(const struct lane *lane, const struct strv *missing, struct error *err)
+int placeholders_create(const struct worktree *tree, const struct strv *missing, struct error *err)
 {
     STRV_EACH (name, missing) {
-        AUTO_FREE char *path = place_of(lane, name);
+        AUTO_FREE char *path = place_of(tree, name);
         if ((str_ends(name, "/") ? dir_make(path, 0777, err) : file_touch(path, err)) < 0)
             return -1;
     }
@@ -59,15 +60,14 @@ char *placeholders_excludes(const struct repo *repo, const struct strv *missing)
     return buf_steal(&text);
 }
 
-void placeholders_sweep(const struct lane *lane, const struct strv *missing,
+void placeholders_sweep(const struct worktree *tree, const struct strv *missing,
                         const struct strv *touched)
 {
     for (size_t i = missing->len; i-- > 0;) {
-        AUTO_FREE char *path = place_of(lane, missing->items[i]);
+        AUTO_FREE char *path = place_of(tree, missing->items[i]);
         AUTO_CLOSE int parent = dir_open_parent(path, NULL);
         struct stat info;
-        if (parent < 0 || !path_within(path, lane->worktree) ||
-            strv_has(touched, missing->items[i]) ||
+        if (parent < 0 || !path_within(path, tree->path) || strv_has(touched, missing->items[i]) ||
             fstatat(parent, path_name(path), &info, AT_SYMLINK_NOFOLLOW) < 0)
             continue;
         if (S_ISDIR(info.st_mode) || (S_ISREG(info.st_mode) && info.st_size == 0))

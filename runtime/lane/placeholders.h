@@ -5,15 +5,16 @@
  */
 #pragma once
 
-#include "lane/lane.h"
+#include "git/worktree.h"
 
 /* Appends those of `names`, and of their parents, that the worktree lacks. */
-void placeholders_missing(const struct lane *lane, const char *const *names, struct strv *missing);
-int placeholders_create(const struct lane *lane, const struct strv *missing, struct error *err);
+void placeholders_missing(const struct worktree *tree, const char *const *names,
+                          struct strv *missing);
+int placeholders_create(const struct worktree *tree, const struct strv *missing, struct error *err);
 
 /* The text of an excludes file: the person's own patterns, then the placeholders. */
 char *placeholders_excludes(const struct repo *repo, const struct strv *missing);
 
 /* Removes each that is still empty, unless `touched` (the paths of new commits) names it. */
-void placeholders_sweep(const struct lane *lane, const struct strv *missing,
+void placeholders_sweep(const struct worktree *tree, const struct strv *missing,
                         const struct strv *touched);

@@ -3,13 +3,12 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "base/dir.h"
 #include "base/file.h"
 #include "base/os.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "lane/git.h"
-#include "lane/refs.h"
+#include "git/git.h"
+#include "git/refs.h"
 
 enum {
     SLUG_MAX = 32
@@ -17,13 +16,11 @@ enum {
 
 static bool name_is_taken(const struct repo *repo, const char *name, const struct strv *taken)
 {
-    AUTO_LANE struct lane lane = {0};
     AUTO_STRV struct strv refs = {0};
     AUTO_FREE char *folder = path_join("refs/heads/build", name);
     AUTO_FREE char *lock = path_join(repo->locks, name);
     refs_read(repo, repo->git_dir, folder, &refs, NULL);
-    return refs.len || strv_has(taken, name) || path_exists(lock) ||
-           lane_find(&lane, repo, name, NULL) > 0;
+    return refs.len || strv_has(taken, name) || path_exists(lock);
 }
 
 char *lane_free_name(const struct repo *repo, const char *hint, const struct strv *taken)
@@ -101,67 +98,45 @@ static int read_base(const struct repo *repo, const char *base, bool *go, bool *
     return 0;
 }
 
-static cJSON *new_record(const struct lane_wish *wish, const char *name, const char *base, bool go,
-                         enum lane_kind kind)
+/* The base commit, and what follows from it. */
+static int begin_plan(struct lane *lane, const struct repo *repo, const struct lane_wish *wish,
+                      bool *lfs, struct error *err)
 {
-    cJSON *record = cJSON_CreateObject();
     AUTO_FREE char *time = os_timestamp("%y%m%d%H%M%S");
     AUTO_FREE char *salt = os_random_hex(3);
-    AUTO_FREE char *run_id = str_format("%s-%s", time, salt);
-    AUTO_FREE char *created = os_timestamp(OS_RFC3339);
-    json_set_number(record, "schema", RECORD_SCHEMA);
-    json_set_string(record, "run_id", str_or(wish->run_id, run_id));
-    json_set_string(record, "lane", name);
-    json_set_string(record, "kind", lane_kinds[kind]);
-    json_set_string(record, "created", created);
-    json_set_string(record, "base", base);
-    json_set_bool(record, "go", go);
-    return record;
-}
-
-static int finish_plan(struct lane *lane, const struct repo *repo, cJSON *record, struct error *err)
-{
-    json_array(record, "blockers");
-    json_array(record, "launches");
-    json_array(record, "landings");
-    lane->planned = true;
-    if (!text_is_utf8(repo->checkout, strlen(repo->checkout)) ||
-        !text_is_utf8(repo->store, strlen(repo->store))) {
-        cJSON_Delete(record);
-        error_set(err, "the path of the checkout or of HOME is not valid UTF-8");
-        return error_fix(err, "rename it; spaces and any script are fine");
-    }
-    return lane_from_record(lane, repo, record, err);
+    lane->run_id = wish->run_id ? str_dup(wish->run_id) : str_format("%s-%s", time, salt);
+    lane->created = os_timestamp(OS_RFC3339);
+    lane->base = resolve_commit(repo, wish->base, err);
+    return lane->base ? read_base(repo, lane->base, &lane->go, lfs, err) : -1;
 }
 
 static int plan_new(struct lane *lane, const struct repo *repo, const struct lane_wish *wish,
-                    const char *name, struct error *err)
+                    const struct strv *taken, struct error *err)
 {
-    bool go = false, lfs = false;
-    AUTO_FREE char *base = resolve_commit(repo, wish->base, err);
-    if (!base || read_base(repo, base, &go, &lfs, err) < 0)
+    bool lfs = false;
+    lane->name = wish->name ? str_dup(wish->name) : lane_free_name(repo, wish->hint, taken);
+    lane->kind = LANE_INTERVIEW;
+    if (begin_plan(lane, repo, wish, &lfs, err) < 0)
         return -1;
     if (wish->interview)
-        return finish_plan(lane, repo, new_record(wish, name, base, go, LANE_INTERVIEW), err);
+        return 0;
 
     AUTO_STRV struct strv roots = {0};
-    struct git_call find_roots = {.args = STR_LIST("rev-list", "--max-parents=0", base)};
-    if (refuse_branch_in_the_way(repo, name, err) < 0 ||
+    struct git_call find_roots = {.args = STR_LIST("rev-list", "--max-parents=0", lane->base)};
+    if (refuse_branch_in_the_way(repo, lane->name, err) < 0 ||
         git_records(repo, &find_roots, '\n', &roots, err) < 0)
         return -1;
     /* Both of these would need more of the checkout's git folder than a commit does. */
     bool private = wish->private || wish->prefer_private || repo->reftable || lfs;
-    cJSON *record = new_record(wish, name, base, go, private ? LANE_PRIVATE : LANE_LINKED);
-    AUTO_FREE char *folder = str_format("%s-%s", json_string(record, "run_id"), name);
-    AUTO_FREE char *branch = str_format("build/%s/work", name);
-    AUTO_FREE char *worktree =
-        str_format("%s/%s/%s", repo->store, roots.len ? roots.items[roots.len - 1] : base, folder);
-    AUTO_FREE char *git_dir = private ? str_format("%s.git", worktree)
-                                      : str_format("%s/worktrees/%s", repo->git_dir, folder);
-    json_set_string(record, "branch", branch);
-    json_set_string(record, "worktree", worktree);
-    json_set_string(record, "git_dir", git_dir);
-    return finish_plan(lane, repo, record, err);
+    const char *root = roots.len ? roots.items[roots.len - 1] : lane->base;
+    AUTO_FREE char *folder = str_format("%s-%s", lane->run_id, lane->name);
+    struct worktree *tree = &lane->worktree;
+    lane->kind = private ? LANE_PRIVATE : LANE_LINKED;
+    tree->branch = str_format("build/%s/work", lane->name);
+    tree->path = str_format("%s/%s/%s", repo->store, root, folder);
+    tree->git_dir = private ? str_format("%s.git", tree->path)
+                            : str_format("%s/worktrees/%s", repo->git_dir, folder);
+    return 0;
 }
 
 /* The git folder of `worktree`, where the two point at each other and it is this repository's. */
@@ -176,13 +151,14 @@ static char *linked_git_dir(const struct repo *repo, const char *worktree)
 }
 
 static int plan_adoption(struct lane *lane, const struct repo *repo, const struct lane_wish *wish,
-                         const char *worktree, struct error *err)
+                         const struct strv *taken, struct error *err)
 {
+    AUTO_FREE char *worktree = path_resolve(wish->dir);
     AUTO_FREE char *git_dir = linked_git_dir(repo, worktree);
     AUTO_FREE char *head_path = git_dir ? path_join(git_dir, "HEAD") : NULL;
     AUTO_FREE char *head = git_dir ? refs_read_file(head_path) : NULL;
     const char *branch = str_after(head, "ref: refs/heads/");
-    bool go = false, lfs = false;
+    bool lfs = false;
     if (!git_dir) {
         error_set(err, "%s is not the root of a linked worktree", worktree);
         return error_fix(err,
@@ -193,8 +169,7 @@ static int plan_adoption(struct lane *lane, const struct repo *repo, const struc
                   str_or(branch, "a detached HEAD"));
         return error_fix(err, "in that worktree: git switch -c build/NAME/work");
     }
-    AUTO_FREE char *base = resolve_commit(repo, wish->base, err);
-    if (!base || read_base(repo, base, &go, &lfs, err) < 0)
+    if (begin_plan(lane, repo, wish, &lfs, err) < 0)
         return -1;
     if (repo->reftable || lfs || wish->private) {
         error_set(err, "a linked worktree cannot be a private lane, which %s",
@@ -206,32 +181,28 @@ static int plan_adoption(struct lane *lane, const struct repo *repo, const struc
     AUTO_FREE char *hint = str_dup(str_after(branch, "build/"));
     if (str_ends(hint, "/work"))
         hint[strlen(hint) - strlen("/work")] = '\0';
-    AUTO_LANE struct lane other = {0};
-    bool usable = lane_check_name(hint, NULL) == 0 && lane_find(&other, repo, hint, NULL) == 0;
-    AUTO_FREE char *name = usable ? str_dup(hint) : lane_free_name(repo, hint, NULL);
-    cJSON *record = new_record(wish, name, base, go, LANE_LINKED);
-    json_set_bool(record, "adopted", true);
-    json_set_string(record, "branch", branch);
-    json_set_string(record, "worktree", worktree);
-    json_set_string(record, "git_dir", git_dir);
-    return finish_plan(lane, repo, record, err);
-}
-
-static int find_by_worktree(struct lane *lane, const struct repo *repo, const char *worktree,
-                            struct error *err)
-{
-    AUTO_STRV struct strv runs = {0};
-    if (dir_list(repo->runs, &runs, err) < 0)
-        return -1;
-    STRV_EACH (run, &runs) {
-        if (lane_load(lane, repo, run, NULL) > 0 && str_eq(lane->worktree, worktree))
-            return 1;
-        lane_free(lane);
-    }
+    bool usable = lane_check_name(hint, NULL) == 0 && !strv_has(taken, hint);
+    lane->name = usable ? STEAL(hint) : lane_free_name(repo, hint, taken);
+    lane->adopted = true;
+    lane->worktree = (struct worktree){
+        .path = STEAL(worktree), .git_dir = STEAL(git_dir), .branch = str_dup(branch)};
     return 0;
 }
 
-static int check_reentry(const struct lane *lane, const struct lane_wish *wish, struct error *err)
+int lane_plan(struct lane *lane, const struct repo *repo, const struct lane_wish *wish,
+              const struct strv *taken, struct error *err)
+{
+    if ((wish->dir ? plan_adoption : plan_new)(lane, repo, wish, taken, err) < 0)
+        return -1;
+    if (!text_is_utf8(repo->checkout, strlen(repo->checkout)) ||
+        !text_is_utf8(repo->store, strlen(repo->store))) {
+        error_set(err, "the path of the checkout or of HOME is not valid UTF-8");
+        return error_fix(err, "rename it; spaces and any script are fine");
+    }
+    return lane_settle(lane, repo, err);
+}
+
+int lane_check_wish(const struct lane *lane, const struct lane_wish *wish, struct error *err)
 {
     AUTO_FREE char *base = wish->base ? resolve_commit(lane->repo, wish->base, err) : NULL;
     if (wish->base && !base)
@@ -242,27 +213,17 @@ static int check_reentry(const struct lane *lane, const struct lane_wish *wish, 
                   lane_kinds[lane->kind], lane->base);
         return error_fix(err, "choose another --lane, or leave out --private and --base");
     }
-    AUTO_FREE char *git_dir = file_read_pointer(lane->worktree, ".git", "gitdir: ");
-    if (lane_unsettled(lane) || (str_eq(git_dir, lane->git_dir) && path_is_dir(git_dir)))
-        return 0;
-    error_set(err, "the worktree of the lane %s, %s, is gone or no longer its own", lane->name,
-              lane->worktree);
-    return error_fix(err, "its commits are on %s; abcd-fence rm %s removes the rest", lane->branch,
-                     lane->name);
+    return 0;
 }
 
-int lane_plan(struct lane *lane, const struct repo *repo, const struct lane_wish *wish,
-              struct error *err)
+int lane_check_worktree(const struct lane *lane, struct error *err)
 {
-    AUTO_FREE char *worktree = wish->dir ? path_resolve(wish->dir) : NULL;
-    int found = worktree     ? find_by_worktree(lane, repo, worktree, err)
-                : wish->name ? lane_find(lane, repo, wish->name, err)
-                             : 0;
-    if (found != 0)
-        return found < 0 ? -1 : check_reentry(lane, wish, err);
-    if (worktree)
-        return plan_adoption(lane, repo, wish, worktree, err);
-    AUTO_FREE char *name =
-        wish->name ? str_dup(wish->name) : lane_free_name(repo, wish->hint, NULL);
-    return plan_new(lane, repo, wish, name, err);
+    const struct worktree *tree = &lane->worktree;
+    AUTO_FREE char *git_dir = file_read_pointer(tree->path, ".git", "gitdir: ");
+    if (str_eq(git_dir, tree->git_dir) && path_is_dir(git_dir))
+        return 0;
+    error_set(err, "the worktree of the lane %s, %s, is gone or no longer its own", lane->name,
+              tree->path);
+    return error_fix(err, "its commits are on %s; abcd-fence rm %s removes the rest", tree->branch,
+                     lane->name);
 }

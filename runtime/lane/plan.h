@@ -14,16 +14,17 @@ struct lane_wish {
     bool interview;
 };
 
-/* Loads the lane where it exists. Otherwise fills in a planned one. */
+/*
+ * Fills in a lane that does not exist yet. `taken` holds the names that other lanes have; it is
+ * read only where the wish gives none.
+ */
 int lane_plan(struct lane *lane, const struct repo *repo, const struct lane_wish *wish,
-              struct error *err);
+              const struct strv *taken, struct error *err);
 
-/* A lane name made of the first words of `hint`, which no lane and none of `taken` has. */
+/* Fails unless a lane that exists is what was wished for. */
+int lane_check_wish(const struct lane *lane, const struct lane_wish *wish, struct error *err);
+/* Fails unless its worktree is still there, and still its own. */
+int lane_check_worktree(const struct lane *lane, struct error *err);
+
+/* A lane name made of the first words of `hint`, which no branch and none of `taken` has. */
 char *lane_free_name(const struct repo *repo, const char *hint, const struct strv *taken);
-
-/* Makes a planned lane: its record first, so that a later command can undo half of one. */
-int lane_create(struct lane *lane, struct error *err);
-
-/* Removes all that the lane owns. An adopted worktree and its branch are not its own.
- * With "keep_branch" set in its record, the branch stays. */
-int lane_remove(struct lane *lane, struct error *err);

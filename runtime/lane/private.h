@@ -4,21 +4,19 @@
  */
 #pragma once
 
-#include "lane/lane.h"
+#include "git/worktree.h"
 
 /* Lays out the git folder and the empty worktree. */
-int private_create(const struct lane *lane, struct error *err);
+int private_create(const struct worktree *tree, const char *base, struct error *err);
 /* After the first checkout: drops the LFS objects that are hard links to the person's. */
-int private_unshare(const struct lane *lane, struct error *err);
+int private_unshare(const struct worktree *tree, struct error *err);
 
 /* Before a launch: brings in the person's configuration and refs as they are now. */
-int private_refresh(const struct lane *lane, struct error *err);
-int private_set_branch(const struct lane *lane, const char *id, struct error *err);
+int private_refresh(const struct worktree *tree, struct error *err);
 
-/* Whether the lane or the checkout has a commit of that id. */
-bool private_has(const struct lane *lane, const char *id);
-/* Verifies and copies into the checkout what `head` has beyond `known`. `scratch` is a folder. */
-int private_import(const struct lane *lane, const char *head, const char *known,
-                   const char *scratch, struct error *err);
-/* Likewise for the lane's new LFS objects. One that does not match its name is a blocker. */
-int private_import_lfs(struct lane *lane, struct error *err);
+/*
+ * Moves the lane's own branch to `head`, the checkout's, where a landing signed `unsigned_head` to
+ * make that. Fails where the two differ and `head` is not `known` as a launch's or a landing's.
+ */
+int private_follow(const struct worktree *tree, const char *head, bool known,
+                   const char *unsigned_head, struct error *err);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 
 enum {
@@ -16,39 +17,30 @@ enum {
     QUOTE_MAX = 1000,
 };
 
-char *observe_log_path(const struct lane *lane, int number, enum stream stream)
-{
-    return str_format("%s/launch-%d.%s", lane->own_dir, number,
-                      stream == STREAM_OUT ? "out" : "err");
-}
-
 static void show_progress(const struct observer *observer, const char *lead, const char *text)
 {
     /* A lane's own path would fill the line, and leave no room for the file's name. */
-    const char *worktree = observer->site->lane->worktree;
-    if (worktree)
-        text = str_or(str_after(str_after(text, worktree), "/"), text);
+    const struct launch_plan *plan = observer->plan;
+    text = str_or(str_after(str_after(text, plan->workdir), "/"), text);
     AUTO_FREE char *line = str_ndup(text, strcspn(text, "\n"));
     AUTO_FREE char *clipped = text_clip(line, PROGRESS_WIDTH);
     AUTO_FREE char *who = text_clip(lead, PROGRESS_WIDTH);
     if (*clipped)
-        observer->site->session->say("%s:   %s: %s", observer->site->lane->name, who, clipped);
+        plan->say("%s:   %s: %s", plan->name, who, clipped);
 }
 
-static void record_denial(struct observer *observer, const struct event *event)
+static char *quote(const char *text)
 {
-    cJSON *denials = json_array(observer->entry, "denials");
-    if (cJSON_GetArraySize(denials) >= DENIALS_MAX)
-        return;
-    cJSON *denial = json_push(denials);
+    return text_clip(str_or(text, ""), QUOTE_MAX);
+}
+
+static void list_denial(struct launch_result *result, const struct event *event)
+{
     const char *bracket = strchr(event->text, '[');
     AUTO_FREE char *rule = bracket ? str_ndup(bracket + 1, strcspn(bracket + 1, "] \n")) : NULL;
-    const char *const fields[][2] = {
-        {"rule", rule}, {"tool", event->tool}, {"command", event->input}, {"message", event->text}};
-    for (size_t i = 0; i < COUNT(fields); i++) {
-        AUTO_FREE char *clipped = text_clip(str_or(fields[i][1], ""), QUOTE_MAX);
-        json_set_string(denial, fields[i][0], clipped);
-    }
+    if (result->denials.len < DENIALS_MAX)
+        *LIST_ADD(result->denials) = (struct denial){quote(rule), quote(event->tool),
+                                                     quote(event->input), quote(event->text)};
 }
 
 static void on_event(const struct event *event, void *context)
@@ -60,7 +52,7 @@ static void on_event(const struct event *event, void *context)
         return;
     }
     if (event->kind == EVENT_DENIAL)
-        record_denial(observer, event);
+        list_denial(observer->result, event);
     show_progress(observer,
                   event->kind == EVENT_DENIAL ? "denied"
                   : event->kind == EVENT_TEXT ? "says"
@@ -68,23 +60,28 @@ static void on_event(const struct event *event, void *context)
                   event->text);
 }
 
-int observer_open(struct observer *observer, const struct setting *setting,
-                  const struct harness *harness, struct error *err)
+int observer_open(struct observer *observer, const struct launch_plan *plan,
+                  struct launch_result *result, struct error *err)
 {
-    const struct session *session = observer->site->session;
-    observer->refusals = (struct refusals){
-        .backend = session->config.off ? NULL : session->fence.backend,
-        .policy = &setting->policy,
-        .workdir = setting->workdir,
-        .home = session->config.home,
-        .block = json_get(observer->entry, "fence"),
+    *observer = (struct observer){
+        .plan = plan,
+        .result = result,
+        .program = plan->harness ? plan->harness->name : path_name(plan->argv.items[0]),
+        .refusals = {.backend = plan->fence ? plan->fence->backend : NULL,
+                     .policy = &plan->policy,
+                     .workdir = plan->workdir,
+                     .home = plan->home,
+                     .result = result},
+        .logs = {-1, -1},
     };
     for (enum stream stream = STREAM_OUT; stream <= STREAM_ERR; stream++) {
-        AUTO_FREE char *path = observe_log_path(observer->site->lane, setting->number, stream);
-        if ((observer->logs[stream] = file_open(path, O_WRONLY | O_CREAT | O_TRUNC, 0600, err)) < 0)
+        observer->logs[stream] =
+            file_open(plan->logs[stream], O_WRONLY | O_CREAT | O_TRUNC, 0600, err);
+        if (observer->logs[stream] < 0)
             return -1;
     }
-    observer->transcript = harness ? transcript_open(harness, on_event, observer) : NULL;
+    if (plan->harness)
+        observer->transcript = transcript_open(plan->harness, on_event, observer);
     return 0;
 }
 
@@ -108,7 +105,7 @@ void observer_feed(enum stream stream, const char *bytes, size_t len, void *cont
     struct observer *observer = context;
     if (stream != STREAM_FENCE && observer->logs[stream] >= 0 &&
         fd_write_all(observer->logs[stream], bytes, len) < 0) {
-        json_set_string(observer->entry, "log_cut", strerror(errno));
+        str_take(&observer->result->log_cut, str_dup(strerror(errno)));
         fd_close(&observer->logs[stream]);
     }
     if (stream == STREAM_OUT) {

@@ -12,46 +12,42 @@ enum {
     TOOL_MAX = 100
 };
 
-static const char *const kinds[] = {"write", "read", "network"};
-
-static bool same_member(const cJSON *a, const cJSON *b, const char *key)
+static bool same(const char *a, const char *b)
 {
-    return (!json_get(a, key) && !json_get(b, key)) ||
-           cJSON_Compare(json_get(a, key), json_get(b, key), true);
+    return a == b || str_eq(a, b);
 }
 
-/* Takes `refusal`. */
-static void count(cJSON *block, cJSON *refusal)
+static void count(struct launch_result *result, const struct refusal *new)
 {
-    AUTO_JSON cJSON *owned = refusal;
-    cJSON *list = json_array(block, "refusals");
-    cJSON *known;
-    cJSON_ArrayForEach (known, list) {
-        const char *const *key = STR_LIST("path", "kind", "host", "port", "tool");
-        while (*key && same_member(known, refusal, *key))
-            key++;
-        if (!*key) {
-            json_set_number(known, "count", json_number(known, "count", 1) + 1);
+    LIST_EACH (known, result->refusals)
+        if (known->kind == new->kind && same(known->path, new->path) &&
+            same(known->host, new->host) &&
+            known->port == new->port &&same(known->tool, new->tool)) {
+            known->count += known->count < INT_MAX;
             return;
         }
+    if (result->refusals.len == REFUSALS_MAX) {
+        result->refusals_unlisted += result->refusals_unlisted < INT_MAX;
+        return;
     }
-    json_set_number(refusal, "count", 1);
-    if (cJSON_GetArraySize(list) < REFUSALS_MAX)
-        cJSON_AddItemToArray(list, STEAL(owned));
-    else
-        json_set_number(block, "refusals_unlisted", json_number(block, "refusals_unlisted", 0) + 1);
+    *LIST_ADD(result->refusals) = (struct refusal){.kind = new->kind,
+                                                   .path = str_dup(new->path),
+                                                   .host = str_dup(new->host),
+                                                   .port = new->port,
+                                                   .allow = str_dup(new->allow),
+                                                   .tool = str_dup(new->tool),
+                                                   .count = 1};
 }
 
-static void describe_host(cJSON *refusal, const char *host)
+static void count_host(struct launch_result *result, const char *host, char *tool)
 {
     long port;
     AUTO_FREE char *name = host_split(host, &port);
     AUTO_FREE char *entry = host_parse(host, NULL);
     AUTO_FREE char *line =
         entry ? str_format("{\"runner\": {\"sandbox\": {\"hosts\": [\"%s\"]}}}", entry) : NULL;
-    json_set_string(refusal, "host", name);
-    json_set_number(refusal, "port", (double)port);
-    json_set_string(refusal, "allow", line);
+    count(result, &(struct refusal){ACCESS_NETWORK, .host = name, .port = (int)port, .allow = line,
+                                    .tool = tool});
 }
 
 static char *locate(const struct refusals *refusals, const char *path)
@@ -79,15 +75,11 @@ static bool consider(enum access access, const char *claimed, void *context)
         access == ACCESS_NETWORK ? bracketed(claimed) : locate(refusals, claimed);
     if (policy_decide(refusals->policy, access, subject).allowed)
         return false;
-    cJSON *refusal = cJSON_CreateObject();
     AUTO_FREE char *tool = refusals->tool ? text_clip(refusals->tool, TOOL_MAX) : NULL;
-    json_set_string(refusal, "kind", kinds[access]);
     if (access == ACCESS_NETWORK)
-        describe_host(refusal, subject);
+        count_host(refusals->result, subject, tool);
     else
-        json_set_string(refusal, "path", subject);
-    json_set_string(refusal, "tool", tool);
-    count(refusals->block, refusal);
+        count(refusals->result, &(struct refusal){access, .path = subject, .tool = tool});
     return true;
 }
 

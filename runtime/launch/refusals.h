@@ -3,6 +3,7 @@
 
 #include "fence/fence.h"
 #include "harness/transcript.h"
+#include "launch/result.h"
 
 enum {
     REFUSALS_MAX = 256 /* distinct ones; the rest are only counted */
@@ -13,8 +14,8 @@ struct refusals {
     const struct policy *policy;
     const char *workdir; /* a relative path is read from here */
     const char *home;
-    cJSON *block;     /* gets "refusals", and "refusals_unlisted" past the limit */
-    const char *tool; /* of the text being read */
+    struct launch_result *result; /* lists them */
+    const char *tool;             /* of the text being read */
 };
 
 /* One line that `tool` printed. */

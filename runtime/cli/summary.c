@@ -1,0 +1,57 @@
+#include "cli/summary.h"
+
+#include "base/signals.h"
+#include "cli/cli.h"
+#include "cli/render.h"
+#include "record/judge.h"
+
+int cli_carry_out(struct run *run, bool announce, struct error *err)
+{
+    if (run_vet(run, err) < 0 || signals_stop() || run_start(run, err) < 0)
+        return cli_refused();
+    if (announce && run->launches)
+        session_announce(run->session);
+    return run_perform(run, err) < 0 ? EXIT_FAILED : -1;
+}
+
+int cli_run_status(const struct run *run)
+{
+    const struct entry *last = run_last(run);
+    if (signals_stop())
+        return EXIT_SIGNAL + signals_stop();
+    if (last && last->result.outcome == OUTCOME_TIMEOUT)
+        return EXIT_TIMEOUT;
+    return !last || judge_passed(last) ? EXIT_DONE : EXIT_FAILED;
+}
+
+static void say_host_turn(const struct run *run)
+{
+    const struct lane *lane = &run->record.lane;
+    AUTO_BUF struct buf later = {0};
+    for (const char *const *role = run->roles_left + 1; *role; role++)
+        buf_addf(&later, " --role %s", *role);
+    cli_say("%s: the %s is routed to the host, so nothing was launched for it; work in %s from "
+            "this brief",
+            lane->name, *run->roles_left, lane_workdir(lane));
+    cli_print("%s", run->host_brief);
+    if (later.len)
+        cli_say("afterwards: abcd-fence run --lane %s%s PROMPT", lane->name, later.data);
+}
+
+int cli_run_agents(struct run *run, struct error *err)
+{
+    int status = cli_carry_out(run, true, err);
+    if (status >= 0)
+        return status;
+    const struct record *record = &run->record;
+    for (size_t i = run->first_launch; i < record->launches.len; i++)
+        render_launch(&record->launches.items[i], run->session->config.home, false, cli_print);
+    render_blockers(record, cli_print);
+    AUTO_FREE char *head = worktree_head(&record->lane.worktree);
+    AUTO_FREE char *next = render_next(record, head);
+    if (run->host_brief)
+        say_host_turn(run);
+    else
+        cli_print("next: %s", next);
+    return cli_run_status(run);
+}

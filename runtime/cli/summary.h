@@ -1,0 +1,11 @@
+/* A run as a verb ends it: its exit status, and its summary. */
+#pragma once
+
+#include "run/run.h"
+
+/* Takes a run from its plan to its end. Returns -1 once it is over, or a status to exit with. */
+int cli_carry_out(struct run *run, bool announce, struct error *err);
+/* The exit status of an agents' run that is over. */
+int cli_run_status(const struct run *run);
+/* Both of those, then the summary and the next command to type. */
+int cli_run_agents(struct run *run, struct error *err);

@@ -1,0 +1,123 @@
+#include "git/discover.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "git/git.h"
+
+static bool holds(const char *dir, const char *name)
+{
+    AUTO_FREE char *path = path_join(dir, name);
+    return path_exists(path);
+}
+
+static bool is_git_dir(const char *dir)
+{
+    return holds(dir, "HEAD") && holds(dir, "objects") && holds(dir, "refs");
+}
+
+char *repo_find_root(const char *start, const char *abcd)
+{
+    AUTO_FREE char *at = path_resolve(start);
+    AUTO_FREE char *store = path_join(abcd, "worktrees/");
+    /* Inside a lane only its root counts: any repository below that is the agent's. */
+    char *below = str_starts(at, store) ? strchr(at + strlen(store), '/') : NULL;
+    if (below)
+        below[1 + strcspn(below + 1, "/")] = '\0';
+    for (; !holds(at, ".git") && !is_git_dir(at); str_take(&at, path_parent(at)))
+        if (str_eq(at, "/"))
+            return NULL;
+    return STEAL(at);
+}
+
+static void locate(struct repo *repo, const char *root)
+{
+    AUTO_FREE char *dot_git = path_join(root, ".git");
+    repo->start_git_dir = file_read_pointer(root, ".git", "gitdir: ");
+    if (!repo->start_git_dir)
+        repo->start_git_dir = path_resolve(path_exists(dot_git) ? dot_git : root);
+
+    /* A private lane borrows the objects of its checkout; a linked worktree names it. */
+    AUTO_FREE char *objects =
+        path_within(repo->start_git_dir, repo->store)
+            ? file_read_pointer(repo->start_git_dir, "objects/info/alternates", "")
+            : NULL;
+    repo->git_dir =
+        objects ? path_parent(objects) : file_read_pointer(repo->start_git_dir, "commondir", "");
+    if (objects)
+        str_take(&repo->start_git_dir, str_dup(repo->git_dir));
+    bool main_worktree = !repo->git_dir && path_exists(dot_git);
+    if (!repo->git_dir)
+        repo->git_dir = str_dup(repo->start_git_dir);
+
+    if (main_worktree)
+        repo->checkout = str_dup(root);
+    else
+        repo->checkout =
+            str_ends(repo->git_dir, "/.git") ? path_parent(repo->git_dir) : str_dup(repo->git_dir);
+}
+
+static void make_environment(struct repo *repo)
+{
+    /* These are set when we are started from a hook, and would point git elsewhere. */
+    const char *const *redirects = STR_LIST(
+        "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY",
+        "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_NAMESPACE", "GIT_PREFIX", "GIT_QUARANTINE_PATH",
+        "GIT_SHALLOW_FILE", "GIT_GRAFT_FILE", "GIT_CONFIG", "GIT_IMPLICIT_WORK_TREE");
+    strv_extend(&repo->env, env_own());
+    for (; *redirects; redirects++)
+        env_set(&repo->env, *redirects, NULL);
+
+    /* git checks who owns a repository only where it finds it by itself. */
+    struct stat info;
+    if (stat(repo->git_dir, &info) == 0 && info.st_uid == geteuid())
+        env_set(&repo->env, "GIT_DIR", repo->git_dir);
+}
+
+static int read_config(struct repo *repo, struct error *err)
+{
+    struct git_call list = {.args = STR_LIST("config", "--list", "-z"), .mode = GIT_PERSONAL};
+    if (git_records(repo, &list, '\0', &repo->config, err) < 0)
+        return -1;
+    if (!repo_config(repo, "core.repositoryformatversion") &&
+        git_run(repo, STR_LIST("rev-parse", "--git-dir"), err) < 0)
+        return -1;
+    const char *format = str_or(repo_config(repo, "extensions.objectformat"), "sha1");
+    if (!str_eq(format, "sha1")) {
+        error_set(err, "%s names its objects by %s, and only SHA-1 repositories are supported",
+                  repo->checkout, str_eq(format, "sha256") ? "SHA-256" : format);
+        return error_fix(err, "work in a SHA-1 repository");
+    }
+    repo->bare = repo_config_true(repo, "core.bare");
+    repo->reftable = str_eq(repo_config(repo, "extensions.refstorage"), "reftable");
+    const char *worktree = repo_config(repo, "core.worktree");
+    AUTO_FREE char *named = worktree ? path_join(repo->git_dir, worktree) : NULL;
+    if (named || repo->bare)
+        str_take(&repo->checkout, named ? path_resolve(named) : str_dup(repo->git_dir));
+    return 0;
+}
+
+int repo_open(struct repo *repo, const char *start, const char *abcd, struct error *err)
+{
+    AUTO_FREE char *root = repo_find_root(start, abcd);
+    if (!root) {
+        AUTO_FREE char *real = path_resolve(start);
+        error_set(err, "%s is not in a git repository", real);
+        return error_fix(err, "run this in your project's checkout");
+    }
+    repo->store = path_join(abcd, "worktrees");
+    locate(repo, root);
+    if (!is_git_dir(repo->git_dir)) {
+        error_set(err, "the git folder of %s, %s, is missing or broken", root, repo->git_dir);
+        return error_fix(err, "run this in your project's checkout");
+    }
+    make_environment(repo);
+    if (read_config(repo, err) < 0)
+        return -1;
+    repo->runs = path_join(repo->checkout, ".abcd/.work.local/run");
+    repo->locks = path_join(repo->checkout, ".abcd/.work.local/fence-locks");
+    return 0;
+}

@@ -1,0 +1,10 @@
+/* Finds the person's repository, without running git in a lane. */
+#pragma once
+
+#include "git/repo.h"
+
+/* Opens the repository around the folder `start`. `abcd` is the real path of ~/.abcd.noindex. */
+int repo_open(struct repo *repo, const char *start, const char *abcd, struct error *err);
+
+/* The nearest folder at or above `start` that git would take for a worktree's root, or NULL. */
+char *repo_find_root(const char *start, const char *abcd);

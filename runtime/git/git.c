@@ -1,0 +1,88 @@
+#include "git/git.h"
+
+#include <signal.h>
+#include <string.h>
+
+#include "base/text.h"
+
+enum {
+    INSPECT_MS = 10 * 60 * 1000
+};
+
+int git_try(const struct repo *repo, const struct git_call *call, struct proc_result *result,
+            struct error *err)
+{
+    AUTO_STRV struct strv argv = {0};
+    AUTO_STRV struct strv env = {0};
+    strv_push(&argv, "git");
+    strv_extend(&env, strv_list(&repo->env));
+    if (call->mode != GIT_PERSONAL)
+        strv_extend(&argv, STR_LIST("-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false",
+                                    "-c", "gc.auto=0", "-c", "maintenance.auto=false"));
+    if (call->mode == GIT_INSPECT)
+        env_merge(&env, STR_LIST("GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none",
+                                 "GIT_NO_REPLACE_OBJECTS=1", "LC_ALL=C"));
+    if (call->dir)
+        env_set(&env, "GIT_DIR", NULL);
+    if (call->env)
+        env_merge(&env, call->env);
+    strv_extend(&argv, call->args);
+    struct proc_spec spec = {
+        .argv = strv_list(&argv),
+        .env = strv_list(&env),
+        .dir = call->dir ? call->dir : repo->checkout,
+        .in = call->in,
+        .out = call->out,
+        /* A Ctrl-C is for the launch, and must not cut its inspection short. */
+        .own_group = call->mode == GIT_INSPECT,
+        /* On SIGTERM git removes its lock files. */
+        .death_signal = SIGTERM};
+    return proc_run(&spec, call->input, call->mode == GIT_INSPECT ? INSPECT_MS : 0, result, err);
+}
+
+int git_call(const struct repo *repo, const struct git_call *call, struct buf *out,
+             struct error *err)
+{
+    AUTO_RESULT struct proc_result result = {0};
+    if (git_try(repo, call, &result, err) < 0)
+        return -1;
+    if (result.status == 0) {
+        if (out)
+            buf_add(out, result.out.data, result.out.len);
+        return 0;
+    }
+    const char *const *verb = call->args;
+    while (str_eq(*verb, "-c"))
+        verb += 2;
+    AUTO_FREE char *said = text_clip(str_trim(result.err.data), 1500);
+    return error_set(err, "git %s failed: %s", *verb,
+                     result.timed_out ? "it took too long" : str_or(said, "it gave no reason"));
+}
+
+int git_records(const struct repo *repo, const struct git_call *call, char separator,
+                struct strv *records, struct error *err)
+{
+    AUTO_BUF struct buf out = {0};
+    if (git_call(repo, call, &out, err) < 0)
+        return -1;
+    for (const char *at = out.data, *end;
+         (end = memchr(at, separator, out.len - (size_t)(at - out.data))); at = end + 1)
+        strv_take(records, str_ndup(at, (size_t)(end - at)));
+    return 0;
+}
+
+char *git_line(const struct repo *repo, const struct git_call *call, struct error *err)
+{
+    AUTO_BUF struct buf out = {0};
+    return git_call(repo, call, &out, err) < 0 ? NULL : str_trim(buf_steal(&out));
+}
+
+int git_run(const struct repo *repo, const char *const *args, struct error *err)
+{
+    return git_call(repo, &(struct git_call){.args = args}, NULL, err);
+}
+
+bool git_is_id(const char *text)
+{
+    return str_is_hex(text, GIT_ID_LEN);
+}

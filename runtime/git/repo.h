@@ -1,0 +1,29 @@
+/* The person's repository: its places and its configuration. git runs only in it. */
+#pragma once
+
+#include "base/error.h"
+#include "base/str.h"
+
+/* All paths are real. */
+struct repo {
+    char *checkout;      /* the main worktree; of a bare repository, its git folder */
+    char *git_dir;       /* the common one */
+    char *start_git_dir; /* of the worktree that the command was typed in */
+    char *store;         /* the lanes of every repository */
+    char *runs;          /* this one's run records */
+    char *locks;
+    bool bare;
+    bool reftable;
+    struct strv config; /* "key\nvalue", in git's order */
+    struct strv env;    /* for git */
+};
+
+#define AUTO_REPO AUTO(repo_free)
+
+void repo_free(struct repo *repo);
+
+/* The last value of `key`, which is in lower case but for its subsection, or NULL. */
+const char *repo_config(const struct repo *repo, const char *key);
+bool repo_config_true(const struct repo *repo, const char *key);
+/* The value as a path: "~/" expanded, and a relative one taken from the checkout. May be NULL. */
+char *repo_config_path(const struct repo *repo, const char *key);

@@ -1,0 +1,46 @@
+/* What an inspection returns. */
+#pragma once
+
+#include "base/list.h"
+#include "base/str.h"
+
+struct blocker {
+    char *id; /* "<kind>:<subject>" or "<kind>", safe to print */
+    char *kind;
+    char *detail;
+    int launch; /* the number of the launch after which it was found */
+};
+
+typedef LIST(struct blocker) blocker_list;
+
+struct commit {
+    char *id;
+    char *subject;
+};
+
+struct ref_move {
+    char *ref;
+    char *old, *new; /* NULL where it did not exist */
+    bool writable;   /* the launch could have made this move */
+};
+
+struct findings {
+    char *head_before;
+    char *head;                  /* NULL where the inspection failed */
+    LIST(struct commit) commits; /* oldest first */
+    LIST(struct ref_move) moves; /* the first of them */
+    int refs_moved;
+    blocker_list blockers;
+    struct strv committed_names; /* the protected names that those commits leave in the root */
+};
+
+#define AUTO_FINDINGS AUTO(findings_free)
+void findings_free(struct findings *findings);
+
+/* Adds a blocker, unless one of that id is there. `subject` may be NULL. */
+void findings_block(struct findings *findings, const char *kind, const char *subject,
+                    const char *format, ...) PRINTF(4, 5);
+
+/* Moves to `to` each of `from` that it lacks, as found after this launch. */
+void blockers_move(blocker_list *to, blocker_list *from, int launch);
+void blockers_free(blocker_list *blockers);

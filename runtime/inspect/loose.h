@@ -1,0 +1,16 @@
+/*
+ * The checkout's loose objects. A linked lane may write them, so before a launch they are all
+ * copied into a pack, which it may not write and which git reads first.
+ */
+#pragma once
+
+#include "git/worktree.h"
+#include "inspect/findings.h"
+
+/* Packs the loose objects, and fills `stamps` with what loose_verify compares against. */
+int loose_shield(const struct worktree *tree, const char *scratch, struct strv *stamps,
+                 struct findings *findings, struct error *err);
+
+/* Sets aside, as blockers, all in objects/ that is new or changed and is not a sound object. */
+int loose_verify(const struct worktree *tree, const char *scratch, const struct strv *stamps,
+                 struct findings *findings, struct error *err);

@@ -1,0 +1,8 @@
+/* The beginning and the end of a lane that owns its worktree. */
+#pragma once
+
+#include "lane/lane.h"
+
+/* Makes a planned lane's branch, git folder and worktree. lane_remove undoes any part of that. */
+int lane_create(const struct lane *lane, struct error *err);
+int lane_remove(const struct lane *lane, bool keep_branch, struct error *err);

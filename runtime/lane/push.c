@@ -1,0 +1,38 @@
+#include "lane/push.h"
+
+#include "base/path.h"
+#include "git/git.h"
+
+char *push_find_remote(const struct repo *repo, const char *wanted, struct error *err)
+{
+    AUTO_STRV struct strv remotes = {0};
+    if (git_records(repo, &(struct git_call){.args = STR_LIST("remote")}, '\n', &remotes, err) < 0)
+        return NULL;
+    const char *usual = remotes.len == 1 ? remotes.items[0] : "origin";
+    const char *name = str_or(wanted, str_or(repo_config(repo, "remote.pushdefault"), usual));
+    if (strv_has(&remotes, name))
+        return str_dup(name);
+    AUTO_FREE char *known = strv_join(&remotes, ", ");
+    error_set(err, "the repository has no remote named %s (it has %s)", name,
+              str_or(known, "none"));
+    error_fix(err, "name one with --remote, or use --no-push");
+    return NULL;
+}
+
+/* The person's pre-push hook runs from the checkout, where a relative hooks path is their own. */
+int push_branch(const struct worktree *tree, const char *remote, const char *head,
+                struct error *err)
+{
+    AUTO_FREE char *hooks = repo_config_path(tree->repo, "core.hookspath");
+    AUTO_FREE char *refspec = str_format("%s:%s", head, tree->ref);
+    bool editable = path_within(hooks, tree->path) || path_within(hooks, tree->repo->store);
+    struct git_call call = {.args = STR_LIST("push", "--quiet", "--no-follow-tags",
+                                             "--recurse-submodules=no", "--", remote, refspec),
+                            .mode = editable ? GIT_POPULATE : GIT_PERSONAL};
+    if (git_call(tree->repo, &call, NULL, err) == 0)
+        return 0;
+    return error_fix(err,
+                     "nothing is lost: the work is on %s. Mend that, then land again; a push "
+                     "is never forced",
+                     tree->branch);
+}

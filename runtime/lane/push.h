@@ -1,0 +1,9 @@
+/* Pushes a lane's branch from the checkout, as the person, and never by force. */
+#pragma once
+
+#include "git/worktree.h"
+
+/* `wanted`, or for NULL the remote that the person's git would push to. It must exist. */
+char *push_find_remote(const struct repo *repo, const char *wanted, struct error *err);
+int push_branch(const struct worktree *tree, const char *remote, const char *head,
+                struct error *err);

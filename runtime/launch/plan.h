@@ -1,0 +1,34 @@
+/* All that is decided about a launch before it starts. Paths are real. */
+#pragma once
+
+#include "fence/check.h"
+#include "harness/harness.h"
+
+struct launch_plan {
+    /* Borrowed. */
+    const struct checked_fence *fence; /* NULL where it is off */
+    const char *home;
+    const char *executable; /* our own, admitted */
+    const char *name;       /* the lane's, which leads each line of progress */
+    const char *workdir;
+    const char *alive_lock; /* is held for as long as any process of the launch lives */
+    void (*say)(const char *format, ...) PRINTF(1, 2);
+
+    /* An agent prints a transcript and reads `input`. A plain command, for NULL, gets our streams.
+     */
+    const struct harness *harness;
+    long long timeout_ms; /* 0 for none */
+
+    /* Owned. */
+    struct policy policy;
+    struct strv argv;
+    struct strv env; /* all that the command gets */
+    struct buf input;
+    char *cache_dir;  /* outlives the launch */
+    char *dir;        /* the launch's own */
+    char *sealed_dir; /* in that: it can read there, and cannot write */
+    char *logs[2];    /* where its stdout and stderr are kept */
+};
+
+#define AUTO_PLAN AUTO(launch_plan_free)
+void launch_plan_free(struct launch_plan *plan);

@@ -1,0 +1,63 @@
+/* How a launch ended, and what it was refused on the way. */
+#pragma once
+
+#include "base/error.h"
+#include "base/list.h"
+#include "fence/policy.h"
+
+/* docs/records.md says when each applies. */
+enum outcome {
+    OUTCOME_RUNNING,
+    OUTCOME_OK,
+    OUTCOME_FAILED,
+    OUTCOME_ABSENT,
+    OUTCOME_UNPARSABLE,
+    OUTCOME_INVALID,
+    OUTCOME_TIMEOUT,
+    OUTCOME_RATE_LIMITED,
+    OUTCOME_INTERRUPTED,
+    OUTCOME_FENCED,
+};
+
+/* NULL-terminated: of each outcome, and of each access that can be refused. */
+extern const char *const outcome_names[];
+extern const char *const refusal_kinds[];
+
+/* The fence's. It has a path, or a host and a port. */
+struct refusal {
+    enum access kind;
+    char *path;
+    char *host;
+    int port;
+    char *allow; /* the configuration that would allow the host */
+    char *tool;
+    int count;
+};
+
+/* The guard's. */
+struct denial {
+    char *rule;
+    char *tool;
+    char *command;
+    char *message;
+};
+
+struct launch_result {
+    enum outcome outcome;
+    char *detail;
+    char *fix;
+    bool started;  /* the fence stood, and the command was started in it */
+    int exit_code; /* -1 where there is none */
+    int signal;    /* that told us to stop, or 0 */
+    LIST(struct refusal) refusals;
+    int refusals_unlisted;
+    LIST(struct denial) denials;
+    char *log_cut; /* why the kept output is incomplete */
+};
+
+void result_free(struct launch_result *result);
+
+/* `detail` may be NULL, and is cut to a length that a person reads. */
+void result_set(struct launch_result *result, enum outcome outcome, const char *detail);
+/* The same from an error, with its remedy. */
+void result_fail(struct launch_result *result, enum outcome outcome, const struct error *why);

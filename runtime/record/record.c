@@ -1,0 +1,85 @@
+#include "record/record.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+const char *const receipt_states[] = {"", "valid", "missing", "invalid", NULL};
+const char *const receipt_verdicts[] = {"", "approve", "reject", NULL};
+
+struct entry *record_running(const struct record *record)
+{
+    struct entry *last = LIST_LAST(record->launches);
+    return last && last->result.outcome == OUTCOME_RUNNING ? last : NULL;
+}
+
+bool record_unsettled(const struct record *record)
+{
+    return record->stored && (record->unsaved || record->partial || record_running(record));
+}
+
+void receipt_free(struct receipt *receipt)
+{
+    free(receipt->report);
+    free(receipt->check_command);
+    free(receipt->check_output);
+    *receipt = (struct receipt){0};
+}
+
+static void entry_free(struct entry *entry)
+{
+    free(entry->role);
+    free(entry->runner);
+    free(entry->instead_of);
+    free(entry->command);
+    free(entry->started);
+    free(entry->ended);
+    free(entry->fence.mechanism);
+    free(entry->fence.version);
+    free(entry->fence.policy_digest);
+    strv_free(&entry->fence.weaknesses);
+    strv_free(&entry->fence.hosts);
+    strv_free(&entry->fence.own_writes);
+    result_free(&entry->result);
+    findings_free(&entry->findings);
+    receipt_free(&entry->receipt);
+}
+
+static void landing_free(struct landing *landing)
+{
+    free(landing->at);
+    free(landing->unsigned_head);
+    free(landing->head);
+    free(landing->remote);
+    blockers_free(&landing->accepted);
+}
+
+/* A lock's file that is there and free marks a command that died. */
+static void unlock(const struct record *record)
+{
+    if (!record_unsettled(record)) {
+        if (record->alive_path)
+            unlink(record->alive_path);
+        unlink(record->lock_path);
+    }
+    close(record->lock);
+}
+
+void record_free(struct record *record)
+{
+    if (record->lock_path)
+        unlock(record);
+    LIST_EACH (entry, record->launches)
+        entry_free(entry);
+    LIST_EACH (landing, record->landings)
+        landing_free(landing);
+    free(record->launches.items);
+    free(record->landings.items);
+    blockers_free(&record->blockers);
+    snapshot_free(&record->pending);
+    lane_free(&record->lane);
+    free(record->dir);
+    free(record->path);
+    free(record->alive_path);
+    free(record->lock_path);
+    *record = (struct record){0};
+}

@@ -1,0 +1,101 @@
+/* A run record: a lane, and all that has happened in it. docs/records.md has each member's meaning.
+ */
+#pragma once
+
+#include "inspect/inspect.h"
+#include "lane/lane.h"
+#include "launch/result.h"
+
+/* What stood around a launch. Where the fence was off, only `mechanism` is set. */
+struct fence_block {
+    char *mechanism;
+    char *version;
+    bool tested;
+    struct strv weaknesses;
+    char *policy_digest;
+    struct strv hosts;
+    struct strv own_writes;
+};
+
+enum receipt_state {
+    RECEIPT_UNASKED,
+    RECEIPT_VALID,
+    RECEIPT_MISSING,
+    RECEIPT_INVALID,
+};
+
+enum verdict {
+    VERDICT_NONE,
+    VERDICT_APPROVE,
+    VERDICT_REJECT,
+};
+
+/* NULL-terminated; the first of each is "". */
+extern const char *const receipt_states[];
+extern const char *const receipt_verdicts[];
+
+/* The agent's own word. */
+struct receipt {
+    enum receipt_state state;
+    char *report;
+    char *check_command; /* NULL where it gave no definition of done */
+    double check_exit_code;
+    char *check_output;
+    enum verdict verdict;
+};
+
+/* One launch. */
+struct entry {
+    int number; /* from 1 */
+    char *role;
+    char *runner;
+    char *instead_of;
+    char *command;
+    char *started;
+    char *ended;
+    struct fence_block fence;
+    struct launch_result result;
+    struct findings findings; /* its blockers have moved to the record */
+    struct receipt receipt;
+    bool strayed;
+};
+
+struct landing {
+    char *at;
+    char *unsigned_head;
+    char *head;
+    bool done;
+    char *remote;
+    blocker_list accepted;
+};
+
+struct record {
+    struct lane lane;
+    blocker_list blockers;
+    LIST(struct entry) launches;
+    LIST(struct landing) landings;
+
+    /* What a later command needs to finish the work of one that died. */
+    struct snapshot pending; /* while the last launch is running */
+    bool partial;            /* the lane is half made, or half removed */
+    bool keep_branch;        /* when it is removed */
+
+    /* None of these is stored. */
+    bool stored;  /* it is on disk */
+    bool unsaved; /* its last write failed */
+    char *dir;
+    char *path;
+    char *alive_path; /* is locked for as long as any process of a launch lives */
+    char *lock_path;  /* set while we hold the lane's lock */
+    int lock;
+};
+
+#define AUTO_RECORD AUTO(record_free)
+/* Releases the lane's lock too. */
+void record_free(struct record *record);
+void receipt_free(struct receipt *receipt);
+
+/* The launch that has begun, and whose end is not recorded; or NULL. */
+struct entry *record_running(const struct record *record);
+/* Whether a command died, or still runs, half way through the lane. */
+bool record_unsettled(const struct record *record);

@@ -1,0 +1,95 @@
+#include "run/environment.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/os.h"
+#include "base/path.h"
+#include "gate/relay.h"
+
+static const char *const inherited[] = {
+    /* Who and where. */
+    "USER", "LOGNAME", "SHELL", "LANG", "LANGUAGE", "TZ", "TERM", "COLORTERM", "NO_COLOR", "CI",
+    "XDG_CONFIG_HOME", "EMAIL", "GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME",
+    "GIT_COMMITTER_EMAIL",
+    /* Which certificates to trust. */
+    "SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE",
+    "GIT_SSL_CAINFO",
+    /* Where toolchains are. */
+    "GOROOT", "GOTOOLCHAIN", "JAVA_HOME", "RUSTUP_HOME", "PYENV_ROOT", "DEVELOPER_DIR", NULL};
+
+static const char *const run_folders[][2] = {
+    {"GOPATH", "gopath"},
+    {"GOCACHE", "gocache"},
+    {"GOMODCACHE", "gomodcache"},
+    {"XDG_CACHE_HOME", "cache"},
+    {"npm_config_cache", "cache/npm"},
+    {"PIP_CACHE_DIR", "cache/pip"},
+    {"YARN_CACHE_FOLDER", "cache/yarn"},
+};
+
+static const char *const launch_folders[][2] = {
+    {"TMPDIR", "tmp"},
+    {"GOTMPDIR", "tmp"},
+    {"CLAUDE_CODE_TMPDIR", "tmp"},
+    {"CLAUDE_CONFIG_DIR", "state/claude"},
+    {"XDG_DATA_HOME", "state/data"},
+    {"XDG_STATE_HOME", "state/state"},
+    {GATE_VARIABLE, "gate"},
+};
+
+static void set_below(struct strv *env, const char *name, const char *dir, const char *relative)
+{
+    AUTO_FREE char *path = path_join(dir, relative);
+    env_set(env, name, path);
+}
+
+/* These outrank every configuration file, in every repository that the launch enters. */
+static void set_seal(const char *sealed_dir, struct strv *env)
+{
+    AUTO_FREE char *excludes = path_join(sealed_dir, ENVIRONMENT_EXCLUDES);
+    const char *const seal[][2] = {
+        {"gc.auto", "0"},         {"maintenance.auto", "false"},   {"commit.gpgsign", "false"},
+        {"tag.gpgsign", "false"}, {"core.excludesFile", excludes},
+    };
+    strv_pushf(env, "GIT_CONFIG_COUNT=%zu", COUNT(seal));
+    for (size_t i = 0; i < COUNT(seal); i++) {
+        strv_pushf(env, "GIT_CONFIG_KEY_%zu=%s", i, seal[i][0]);
+        strv_pushf(env, "GIT_CONFIG_VALUE_%zu=%s", i, seal[i][1]);
+    }
+    env_set(env, "GIT_TERMINAL_PROMPT", "0");
+}
+
+void environment_build(const struct session *session, const struct lane *lane, const char *role,
+                       struct launch_plan *plan)
+{
+    struct strv *env = &plan->env;
+    /* The fence closes macOS's trust service, so Go must read its roots from a file. */
+    if (os_kind() == OS_MACOS)
+        env_merge(env, STR_LIST("SSL_CERT_FILE=/etc/ssl/cert.pem",
+                                "GODEBUG=x509sslcertoverrideplatform=1"));
+    for (const char *const *entry = env_own(); *entry; entry++) {
+        AUTO_FREE char *name = str_ndup(*entry, strcspn(*entry, "="));
+        if (str_in(name, inherited) || str_starts(name, "LC_") ||
+            strv_has(&session->config.env, name))
+            env_set(env, name, getenv(name));
+    }
+    env_set(env, "HOME", session->config.home);
+    env_set(env, "PATH", session->search_path);
+    env_set(env, "PWD", plan->workdir);
+
+    env_merge(env, strv_list(&session->go.env));
+    if (session->go.own_gobin)
+        set_below(env, "GOBIN", plan->cache_dir, "gopath/bin");
+    for (size_t i = 0; i < COUNT(run_folders); i++)
+        set_below(env, run_folders[i][0], plan->cache_dir, run_folders[i][1]);
+    for (size_t i = 0; i < COUNT(launch_folders); i++)
+        set_below(env, launch_folders[i][0], plan->dir, launch_folders[i][1]);
+    set_seal(plan->sealed_dir, env);
+
+    env_set(env, "ABCD_FENCE_RUN", lane->run_id);
+    env_set(env, "ABCD_FENCE_LANE", lane->name);
+    env_set(env, "ABCD_FENCE_BRANCH", str_or(lane->worktree.branch, ""));
+    env_set(env, "ABCD_FENCE_ROLE", role);
+    set_below(env, "ABCD_FENCE_RECEIPT", lane->receipt_dir, "receipt.json");
+}

@@ -1,0 +1,28 @@
+/* The way of every launch: request, plan, result, findings, record. */
+#pragma once
+
+#include "record/record.h"
+#include "run/agent.h"
+
+/* An agent's launch sets `agent`, `role` and `prompt`; a plain command's sets `command`. */
+struct launch_request {
+    const struct harness *harness; /* whose model the policy must allow; may be NULL */
+    const char *const *command;
+    const struct agent *agent; /* one that is unready is recorded in place of a launch */
+    const char *role;
+    const struct buf *prompt;
+    const char *draft;      /* the file that an interviewer develops */
+    const char *instead_of; /* the runner that this one is the fallback for */
+    long long timeout_ms;
+};
+
+/*
+ * Launches in the record's lane, whose lock is held, and adds the launch's entry. Every ending is
+ * an outcome there; it fails only where the record could not be written.
+ */
+int pipeline_launch(const struct session *session, struct record *record,
+                    const struct launch_request *request, struct error *err);
+
+/* Its last two steps, for the last entry. A later command takes them for one that died. */
+void pipeline_inspect(const struct session *session, struct record *record, const char *scratch);
+int pipeline_record(struct record *record, struct error *err);

@@ -1,0 +1,100 @@
+#include "run/plan.h"
+
+#include <fcntl.h>
+
+#include "base/dir.h"
+#include "base/path.h"
+#include "config/host.h"
+#include "fence/derive.h"
+#include "inspect/scrub.h"
+#include "record/store.h"
+
+static int read_needs(const struct config *config, const struct harness *harness,
+                      struct harness_needs *needs, struct error *err)
+{
+    struct harness_request request = {.home = config->home,
+                                      .model = config_model(config, harness->name)};
+    if (harness->needs(&request, needs, err) < 0)
+        return -1;
+    for (size_t i = 0; i < needs->hosts.len; i++) {
+        char *host = host_parse(needs->hosts.items[i], err);
+        if (!host)
+            return error_wrap(err, "the model endpoint of %s", harness->name);
+        str_take(&needs->hosts.items[i], host);
+    }
+    return 0;
+}
+
+static void lay_out(struct launch_plan *plan, const struct session *session,
+                    const struct record *record)
+{
+    int number = (int)record->launches.len + 1;
+    *plan = (struct launch_plan){
+        .fence = session->config.off ? NULL : &session->fence,
+        .home = session->config.home,
+        .executable = session->executable,
+        .name = record->lane.name,
+        .workdir = lane_workdir(&record->lane),
+        .alive_lock = record->alive_path,
+        .say = session->say,
+        .cache_dir = path_join(session->fences, record->lane.run_id),
+        .logs = {store_log_path(record, number, false), store_log_path(record, number, true)},
+    };
+    plan->dir = str_format("%s/launch-%d", plan->cache_dir, number);
+    plan->sealed_dir = path_join(plan->dir, "sealed");
+}
+
+int plan_derive(struct launch_plan *plan, const struct session *session,
+                const struct record *record, const struct harness *harness, struct error *err)
+{
+    const struct lane *lane = &record->lane;
+    AUTO(harness_needs_free) struct harness_needs needs = {0};
+    if (harness && read_needs(&session->config, harness, &needs, err) < 0)
+        return -1;
+    lay_out(plan, session, record);
+
+    AUTO_STRV struct strv protected_names = {0};
+    for (const char *const *name = session->fence.backend->protected_names; *name; name++)
+        strv_take(&protected_names, path_unmarked(*name));
+    struct derivation from = {
+        .config = &session->config,
+        .checkout = session->repo.checkout,
+        .git_dir = session->repo.git_dir,
+        .record = record->path,
+        .locks = session->repo.locks,
+        .worktree = lane->worktree.path,
+        .lane_git_dir = lane->worktree.git_dir,
+        .ref_folder = lane->kind == LANE_LINKED ? lane->worktree.ref_folder : NULL,
+        .protected_names = strv_list(&protected_names),
+        .interview_folder = lane->interview_folder,
+        .receipt_dir = lane->receipt_dir,
+        .run_dir = plan->cache_dir,
+        .launch_dir = plan->dir,
+        .model_hosts = &needs.hosts,
+        .go_hosts = &session->go.hosts,
+        .sign_ins = &needs.sign_ins,
+    };
+    strv_extend(&plan->policy.notes, strv_list(&session->go.notes));
+    if (lane->adopted && !str_ends(lane->worktree.ref, "/work"))
+        strv_pushf(&plan->policy.notes,
+                   "a launch can move every branch in %s, and any such move blocks its landing; "
+                   "a branch named build/NAME/work has a folder to itself",
+                   lane->worktree.ref_folder);
+    return policy_derive(&from, &plan->policy, err);
+}
+
+int plan_create_folders(const struct launch_plan *plan, const struct lane *lane, struct error *err)
+{
+    scrub_restore_access(AT_FDCWD, lane->receipt_dir);
+    if (dir_remove(plan->dir, err) < 0 || dir_make(plan->sealed_dir, 0700, err) < 0 ||
+        dir_make(lane->receipt_dir, 0700, err) < 0)
+        return -1;
+    POLICY_EACH (rule, &plan->policy, RULE_WRITE) {
+        if (!path_within(rule->value, plan->cache_dir))
+            continue;
+        scrub_restore_access(AT_FDCWD, rule->value);
+        if (dir_make(rule->value, 0700, err) < 0)
+            return -1;
+    }
+    return 0;
+}

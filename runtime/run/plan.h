@@ -1,0 +1,13 @@
+/* The first half of a launch's plan: its folders and its policy. */
+#pragma once
+
+#include "launch/plan.h"
+#include "record/record.h"
+#include "run/session.h"
+
+/* For the record's next launch. Creates nothing. `harness` is NULL where it needs no model. */
+int plan_derive(struct launch_plan *plan, const struct session *session,
+                const struct record *record, const struct harness *harness, struct error *err);
+
+/* Creates the folders that the policy grants outside the lane. */
+int plan_create_folders(const struct launch_plan *plan, const struct lane *lane, struct error *err);

@@ -1,0 +1,18 @@
+/* What a run is asked to do. */
+#pragma once
+
+#include "lane/plan.h"
+
+/* Either `command`, or `roles` with a `prompt`. */
+struct run_request {
+    struct lane_wish wish;
+    const char *runner; /* overrides each role's route; for a command, whose model it may reach */
+    const char *const *command;
+    const char *const *roles;
+    const struct buf *prompt;
+    const char *draft; /* the real path of the file that an interviewer develops */
+    long long timeout_ms;
+};
+
+/* Fails on a lane's name, a runner or a role that cannot be. */
+int request_check(const struct run_request *request, struct error *err);

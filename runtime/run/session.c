@@ -1,0 +1,166 @@
+#include "run/session.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/os.h"
+#include "base/path.h"
+#include "git/discover.h"
+
+int session_open(struct session *session, struct error *err)
+{
+    struct config *config = &session->config;
+    if (config_load(config, err) < 0)
+        return -1;
+    if (!(session->fence.backend = fence_find(config->backend, err)))
+        return error_wrap(err, "%s", config->file);
+    if (!(session->executable = os_executable()))
+        return error_errno(err, "cannot find our own executable");
+    session->tools = path_join(config->abcd, "tools/bin");
+    session->cache_dir = path_join(config->abcd, "cache/fence");
+    session->fences = path_join(config->abcd, "fence");
+    session->person_path = str_dup(str_or(getenv("PATH"), "/usr/bin:/bin"));
+    session->search_path = str_format("%s:%s", session->person_path, session->tools);
+    session->fence.home = config->home;
+    session->fence.cache_dir = session->cache_dir;
+    session->admission.path = session->person_path;
+    session->admission.tools = session->tools;
+
+    AUTO_FREE char *store = path_join(config->abcd, "worktrees");
+    session_distrust(session, store);
+    session_distrust(session, session->fences);
+    return 0;
+}
+
+static void forbid(struct session *session, const char *dir)
+{
+    strv_add(&session->forbidden, dir);
+    session->admission.forbidden = strv_list(&session->forbidden);
+}
+
+void session_distrust(struct session *session, const char *dir)
+{
+    forbid(session, dir);
+    AUTO_FREE char *path =
+        path_list_without(str_or(getenv("PATH"), session->person_path), STR_LIST(dir));
+    setenv("PATH", path, 1);
+    if (session->repo.git_dir)
+        env_set(&session->repo.env, "PATH", path);
+}
+
+int session_enter(struct session *session, const char *dir, struct error *err)
+{
+    const char *start = str_or(dir, ".");
+    if (repo_open(&session->repo, start, session->config.abcd, err) < 0)
+        return -1;
+    AUTO_FREE char *root = repo_find_root(start, session->config.abcd);
+    forbid(session, session->repo.checkout);
+    forbid(session, session->repo.git_dir);
+    forbid(session, str_or(root, session->repo.checkout));
+    return config_load_repository(&session->config, session->repo.checkout, err);
+}
+
+void session_free(struct session *session)
+{
+    config_free(&session->config);
+    repo_free(&session->repo);
+    evidence_free(&session->fence.evidence);
+    strv_free(&session->admission.admitted);
+    strv_free(&session->forbidden);
+    free(session->executable);
+    free(session->person_path);
+    free(session->search_path);
+    free(session->tools);
+    free(session->cache_dir);
+    free(session->fences);
+    golang_free(&session->go);
+}
+
+int session_survey(struct session *session, const struct lane *lane, struct error *err)
+{
+    if (!lane_owns_worktree(lane))
+        session_distrust(session, str_or(lane->interview_folder, lane->worktree.path));
+    golang_free(&session->go);
+    AUTO_FREE char *search = str_format("%s:%s", getenv("PATH"), session->tools);
+    return lane->go ? golang_read(&session->go, search, err) : 0;
+}
+
+int session_admit_self(struct session *session, const struct policy *policy, struct error *err)
+{
+    /* It may lie in the checkout, as a fresh build does, but never where a launch can write. */
+    AUTO_FREE char *store = path_join(session->config.abcd, "worktrees");
+    AUTO_STRV struct strv writable = {0};
+    strv_extend(&writable, STR_LIST(store, session->fences));
+    POLICY_EACH (rule, policy, RULE_WRITE)
+        strv_push(&writable, rule->value);
+    struct admission admission = {.forbidden = strv_list(&writable)};
+    int result = admit_path(&admission, session->executable, err);
+    strv_free(&admission.admitted);
+    if (result < 0)
+        return error_wrap(err, "abcd-fence's own executable");
+    if (policy_decide(policy, ACCESS_READ, session->executable).allowed)
+        return 0;
+    error_set(err, "abcd-fence's own executable, %s, is hidden from launches", session->executable);
+    return error_fix(err, "narrow runner.sandbox.hide in %s", session->config.file);
+}
+
+int session_check(struct session *session, struct error *err)
+{
+    evidence_free(&session->fence.evidence);
+    session->fence.evidence = (struct evidence){0};
+    strv_free(&session->admission.admitted);
+    if (fence_check(&session->fence, &session->admission, err) == 0)
+        return 0;
+    if (err)
+        str_take(&err->fix, session_with_off_switch(session, err->fix));
+    return error_wrap(err, "there is no fence");
+}
+
+static int install(const struct strv *commands, struct error *err)
+{
+    AUTO_CLOSE int messages = dup(STDERR_FILENO);
+    STRV_EACH (command, commands) {
+        struct proc_spec spec = {
+            .argv = STR_LIST("/bin/sh", "-c", command), .dir = "/", .out = messages};
+        pid_t pid = proc_spawn(&spec, NULL);
+        if (pid < 0 || proc_wait(pid) != 0)
+            return error_wrap(err, "`%s` failed", command);
+    }
+    return 0;
+}
+
+int session_require_fence(struct session *session, struct error *err)
+{
+    if (session->config.off || session_check(session, err) == 0)
+        return 0;
+    AUTO_STRV struct strv commands = {0};
+    if (err->code == ENOENT)
+        session->fence.backend->install(&session->admission, &commands);
+    if (!commands.len)
+        return -1;
+    AUTO_FREE char *lines = strv_join(&commands, "\n");
+    str_take(&err->fix, session_with_off_switch(session, lines));
+    if (!session->agrees || !session->agrees(&commands, err) || install(&commands, err) < 0)
+        return -1;
+    error_clear(err);
+    return session_check(session, err);
+}
+
+void session_announce(const struct session *session)
+{
+    const struct checked_fence *fence = &session->fence;
+    if (session->config.off)
+        session->say("launches are not fenced: runner.sandbox.off is set in %s",
+                     session->config.file);
+    else if (!fence->evidence.tested)
+        session->say("warning: %s %s is untested (tested: %s); its trial launch passed",
+                     fence->backend->name, fence->evidence.version,
+                     fence->backend->tested_versions);
+}
+
+char *session_with_off_switch(const struct session *session, const char *fix)
+{
+    return str_format("%s%sor run without a fence: set runner.sandbox.off to true in %s",
+                      str_or(fix, ""), fix ? "\n" : "", session->config.file);
+}
