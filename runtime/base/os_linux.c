@@ -15,7 +15,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/str.h"
 
 enum os_kind os_kind(void)
@@ -103,10 +102,12 @@ void os_adopt_orphans(void)
 
 void os_kill_children(void)
 {
-    AUTO_BUF struct buf list = {0};
+    /* The caller comes back for any that do not fit. */
+    char list[1 << 16] = "";
     AUTO_STRV struct strv pids = {0};
-    file_read("/proc/thread-self/children", 1 << 20, &list, NULL);
-    strv_split(&pids, list.data, " \n");
+    AUTO_CLOSE int children = open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC);
+    if (read(children, list, sizeof list - 1) > 0)
+        strv_split(&pids, list, " \n");
     STRV_EACH (text, &pids) {
         long pid = strtol(text, NULL, 10);
         siginfo_t info;

@@ -8,7 +8,6 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
-#include "gate/relay.h"
 
 #define HOLD_FILE "load-wait.json"
 #define LOCK_FILE ".load-wait.lock"

@@ -8,6 +8,11 @@
 #include "base/machine.h"
 #include "gate/limits.h"
 
+/* Names the gate folder in a launch's environment. */
+#define GATE_VARIABLE "ABCD_FENCE_GATE"
+/* The one part of the gate folder that a launch may write. */
+#define GATE_REQUESTS "requests"
+
 /* One look at the machine. */
 struct gate_view {
     double now;  /* Unix time */

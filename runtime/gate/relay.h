@@ -4,12 +4,7 @@
  */
 #pragma once
 
-#include "base/error.h"
-
-/* Names the gate folder in a launch's environment. */
-#define GATE_VARIABLE "ABCD_FENCE_GATE"
-/* The one part of the gate folder that a launch may write. */
-#define GATE_REQUESTS "requests"
+#include "gate/request.h"
 
 struct gate_relay;
 

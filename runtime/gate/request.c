@@ -8,7 +8,6 @@
 #include "base/json.h"
 #include "base/os.h"
 #include "base/path.h"
-#include "gate/relay.h"
 
 enum {
     ID_BYTES = 8,

@@ -80,21 +80,26 @@ static int add_submodules(const struct repo *repo, const char *worktree, const c
     return 0;
 }
 
-int lane_create(const struct lane *lane, struct error *err)
+int lane_check_out(const struct worktree *tree, const char *base, struct error *err)
 {
-    const struct worktree *tree = &lane->worktree;
-    const struct repo *repo = lane->repo;
+    const struct repo *repo = tree->repo;
     struct git_call populate = {
         .args = STR_LIST("reset", "--hard", "--quiet", "--no-recurse-submodules"),
         .mode = GIT_POPULATE,
         .dir = tree->path};
-    if (refs_update(repo, tree->ref, lane->base, "", err) < 0 ||
-        dir_make_parent(tree->path, 0700, err) < 0 ||
-        (tree->private ? private_create(tree, lane->base, err) : add_worktree(tree, err)) < 0 ||
+    if (dir_make_parent(tree->path, 0700, err) < 0 ||
+        (tree->private ? private_create(tree, base, err) : add_worktree(tree, err)) < 0 ||
         git_call(repo, &populate, NULL, err) < 0 ||
         add_submodules(repo, tree->path, repo->git_dir, tree->git_dir, 0, err) < 0)
         return -1;
     return tree->private ? private_unshare(tree, err) : 0;
+}
+
+int lane_create(const struct lane *lane, struct error *err)
+{
+    if (refs_update(lane->repo, lane->worktree.ref, lane->base, "", err) < 0)
+        return -1;
+    return lane_check_out(&lane->worktree, lane->base, err);
 }
 
 static int remove_branch(const struct worktree *tree, struct error *err)
