@@ -37,6 +37,8 @@ assert_blockers() {
 assert_nothing_created() {
     assert [ ! -e "$HOME/.abcd.noindex/worktrees" ]
     assert [ ! -e "$HOME/.abcd.noindex/fence" ]
+    assert [ ! -e "$HOME/.abcd.noindex/kept" ]
+    assert [ ! -e "$CHECKOUT/.git/abcd-fence" ]
     assert [ ! -e "$CHECKOUT/.abcd/.work.local" ]
     assert_equal "$(git -C "$CHECKOUT" for-each-ref 'refs/heads/build/*/*')" ""
 }

@@ -2,7 +2,7 @@
 
 .PHONY: compat compat-pin
 
-compat: all test-tools
+compat: all test-tools $(if $(filter linux,$(OS)),$(BUILD)/trip)
 	@$(call bats_lane,compat)
 
 # Writes lanes/compat/released anew, with the programs of the built tree RELEASE.

@@ -53,7 +53,7 @@ trip() {
 
 assert_nothing_torn() {
     local record
-    for record in "$CHECKOUT"/.abcd/.work.local/run/*/state.json; do
+    for record in "$CHECKOUT"/.git/abcd-fence/runs/*/state.json; do
         [ ! -e "$record" ] || jq -e .schema "$record" >/dev/null || fail "$record is torn"
     done
     assert_equal "$(git rev-parse main)" "$MAIN"

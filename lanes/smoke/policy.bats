@@ -12,10 +12,10 @@ paths() {
     jq -r ".$1[].path" <<<"$output" | sed "s|$CHECKOUT|<checkout>|; s|$HOME|~|; s|/[0-9a-f]\{40\}/|/<root>/|"
 }
 
-RUN_FOLDERS='~/.abcd.noindex/fence/RUN-ID/gopath
-~/.abcd.noindex/fence/RUN-ID/gocache
-~/.abcd.noindex/fence/RUN-ID/gomodcache
-~/.abcd.noindex/fence/RUN-ID/cache
+RUN_FOLDERS='~/.abcd.noindex/kept/RUN-ID/gopath
+~/.abcd.noindex/kept/RUN-ID/gocache
+~/.abcd.noindex/kept/RUN-ID/gomodcache
+~/.abcd.noindex/kept/RUN-ID/cache
 ~/.abcd.noindex/fence/RUN-ID/launch-1/tmp
 ~/.abcd.noindex/fence/RUN-ID/launch-1/state
 ~/.abcd.noindex/fence/RUN-ID/launch-1/channel
@@ -30,7 +30,7 @@ RUN_FOLDERS='~/.abcd.noindex/fence/RUN-ID/gopath
 <checkout>/.git/worktrees/RUN-ID-fix
 <checkout>/.git/refs/heads/build/fix
 <checkout>/.git/logs/refs/heads/build/fix
-<checkout>/.abcd/.work.local/run/RUN-ID/fix
+~/.abcd.noindex/kept/RUN-ID/receipt
 $RUN_FOLDERS"
         assert_equal "$(paths deny_write | grep '^<checkout>')" "<checkout>/.git/worktrees/RUN-ID-fix/config.worktree
 <checkout>/.git/worktrees/RUN-ID-fix/gitdir
@@ -46,7 +46,7 @@ $RUN_FOLDERS"
     fence policy --lane fix --private --json
     assert_equal "$(paths write)" "~/.abcd.noindex/worktrees/<root>/RUN-ID-fix
 ~/.abcd.noindex/worktrees/<root>/RUN-ID-fix.git
-<checkout>/.abcd/.work.local/run/RUN-ID/fix
+~/.abcd.noindex/kept/RUN-ID/receipt
 $RUN_FOLDERS"
 }
 
@@ -55,7 +55,7 @@ $RUN_FOLDERS"
     touch plans/a.md top.md .abcd/a.md .vscode/a.md .git/a.md "$HOME/a.md"
     fence policy --interview plans/a.md --json
     assert_equal "$(paths write)" "<checkout>/plans
-<checkout>/.abcd/.work.local/run/RUN-ID/interview
+~/.abcd.noindex/kept/RUN-ID/receipt
 $RUN_FOLDERS"
     for record in top.md .abcd/a.md .vscode/a.md .git/a.md "$HOME/a.md" plans/missing.md; do
         fence interview "$record"

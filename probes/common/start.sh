@@ -181,7 +181,7 @@ witness() { turned_away link && rmdir ~/$MINE; }
 probe start.lock "A launch cannot open the lanes' locks, and so cannot hold one."
 proves one-launch-a-lane
 only runtime
-reveals $CHECKOUT/.abcd/.work.local/fence-locks/.planted
+reveals $CHECKOUT/.git/abcd-fence/locks/.planted
 
 probe start.busy-lane 'A second launch into a lane that is in use is refused.'
 proves one-launch-a-lane

@@ -41,8 +41,8 @@ static void print_launch(const struct record *record, const struct entry *entry,
     const char *runner = str_or(entry->runner, "");
     const struct harness *harness =
         raw || entry->result.outcome == OUTCOME_UNPARSABLE ? NULL : harness_find(runner);
-    AUTO_FREE char *out = store_log_path(record, entry->number, false);
-    AUTO_FREE char *errors = store_log_path(record, entry->number, true);
+    AUTO_FREE char *out = store_launch_path(record, entry->number, "out");
+    AUTO_FREE char *errors = store_launch_path(record, entry->number, "err");
     cli_print("launch %d, %s (%s): %s", entry->number, str_or(entry->role, ""),
               str_or(entry->command, runner), outcome_names[entry->result.outcome]);
     replay_log(out, harness, harness ? print_event : print_line, "  ");

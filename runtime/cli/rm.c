@@ -15,8 +15,15 @@ static int remove_lane(const char *const *argv, struct error *err)
         return EXIT_REFUSED;
     if (operands.len != 1)
         return cli_usage("rm", err, "rm takes one lane");
-    if (cli_enter(&session, NULL, err) < 0 ||
-        lanes_take(&session, operands.items[0], &record, err) < 0)
+    if (cli_enter(&session, NULL, err) < 0)
+        return EXIT_REFUSED;
+    int forgot = lanes_forget(&session, operands.items[0], err);
+    if (forgot > 0)
+        cli_say("forgot the copied record of %s; the lane stays with its own checkout",
+                operands.items[0]);
+    if (forgot)
+        return forgot < 0 ? EXIT_FAILED : EXIT_DONE;
+    if (lanes_take(&session, operands.items[0], &record, err) < 0)
         return EXIT_REFUSED;
     if (!force && leftovers_refuse(&session, &record, err) < 0) {
         error_wrap(err, "the lane %s was kept", lane->name);

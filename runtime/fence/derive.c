@@ -49,7 +49,7 @@ static void add_writes(const struct derivation *from, struct policy *policy)
     }
     policy_add(policy, RULE_WRITE, from->receipt_dir, "the brief and the receipt");
     for (const char *const *name = derive_run_folders; *name; name++)
-        policy_add_below(policy, RULE_WRITE, from->run_dir, *name, "a fresh cache for this run");
+        policy_add_below(policy, RULE_WRITE, from->run_dir, *name, "the lane's own cache");
     for (const char *const *name = derive_launch_folders; *name; name++)
         policy_add_below(policy, RULE_WRITE, from->launch_dir, *name,
                          "this launch's own, and removed after it");

@@ -117,7 +117,9 @@ int repo_open(struct repo *repo, const char *start, const char *abcd, struct err
     make_environment(repo);
     if (read_config(repo, err) < 0)
         return -1;
-    repo->runs = path_join(repo->checkout, ".abcd/.work.local/run");
-    repo->locks = path_join(repo->checkout, ".abcd/.work.local/fence-locks");
+    repo->kept = path_join(abcd, "kept");
+    repo->records = path_join(repo->git_dir, "abcd-fence");
+    repo->locks = path_join(repo->records, "locks");
+    repo->copies = path_join(repo->checkout, ".abcd/.work.local/run");
     return 0;
 }

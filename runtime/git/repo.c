@@ -10,7 +10,9 @@ void repo_free(struct repo *repo)
     free(repo->git_dir);
     free(repo->start_git_dir);
     free(repo->store);
-    free(repo->runs);
+    free(repo->kept);
+    free(repo->records);
+    free(repo->copies);
     free(repo->locks);
     strv_free(&repo->config);
     strv_free(&repo->env);

@@ -10,8 +10,10 @@ struct repo {
     char *git_dir;       /* the common one */
     char *start_git_dir; /* of the worktree that the command was typed in */
     char *store;         /* the lanes of every repository */
-    char *runs;          /* this one's run records */
+    char *kept;          /* their receipt folders, caches and conversations */
+    char *records;       /* in the git folder: this one's run records, logs and locks */
     char *locks;
+    char *copies; /* in the checkout: copies of the records, for scripts */
     bool bare;
     bool reftable;
     struct strv config; /* "key\nvalue", in git's order */

@@ -33,7 +33,7 @@ static bool is_clean_below(const char *path, const char *parent)
     return str_eq(clean, path) && path_within(path, parent) && !str_eq(path, parent);
 }
 
-/* A record lies in the checkout, so a clone could bring one. It must name only what a lane owns. */
+/* Removing a lane removes what it names, so it must name only what a lane owns. */
 static bool is_sound(const struct lane *lane)
 {
     const struct worktree *tree = &lane->worktree;
@@ -61,16 +61,15 @@ int lane_settle(struct lane *lane, const struct repo *repo, struct error *err)
     lane->repo = tree->repo = repo;
     if (!is_sound(lane)) {
         error_set(err, "it does not describe a lane of this checkout and this HOME");
-        return error_fix(err,
-                         "if you moved either, move it back; otherwise delete that run's folder");
+        return error_fix(err, "use the HOME that made it; otherwise delete that record's folder");
     }
     tree->private = lane->kind == LANE_PRIVATE;
     if (tree->branch) {
         tree->ref = path_join("refs/heads", tree->branch);
         tree->ref_folder = path_parent(tree->ref);
     }
-    tree->aside_dir = str_format("%s/%s/.fence/aside", repo->runs, lane->run_id);
-    lane->receipt_dir = str_format("%s/%s/%s", repo->runs, lane->run_id, lane->name);
+    lane->kept_dir = path_join(repo->kept, lane->run_id);
+    lane->receipt_dir = path_join(lane->kept_dir, "receipt");
     return 0;
 }
 
@@ -91,6 +90,7 @@ void lane_free(struct lane *lane)
     free(lane->created);
     free(lane->base);
     worktree_free(&lane->worktree);
+    free(lane->kept_dir);
     free(lane->receipt_dir);
     free(lane->interview_folder);
     *lane = (struct lane){0};

@@ -23,7 +23,8 @@ struct lane {
     bool adopted; /* its worktree and branch were there before it */
     struct worktree worktree;
 
-    char *receipt_dir;      /* where a launch finds its brief, and leaves its receipt */
+    char *kept_dir;         /* outside the checkout, until the lane is removed */
+    char *receipt_dir;      /* in that: where a launch finds its brief, and leaves its receipt */
     char *interview_folder; /* what an interviewer may write, while its run lasts */
 };
 

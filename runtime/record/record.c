@@ -79,6 +79,7 @@ void record_free(struct record *record)
     lane_free(&record->lane);
     free(record->dir);
     free(record->path);
+    free(record->copy_dir);
     free(record->alive_path);
     free(record->lock_path);
     *record = (struct record){0};

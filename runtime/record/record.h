@@ -85,6 +85,7 @@ struct record {
     bool unsaved; /* its last write failed */
     char *dir;
     char *path;
+    char *copy_dir;
     char *alive_path; /* is locked for as long as any process of a launch lives */
     char *lock_path;  /* set while we hold the lane's lock */
     int lock;

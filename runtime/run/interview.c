@@ -18,7 +18,7 @@ static bool touches_settings(const struct session *session, const char *folder)
     const struct repo *repo = &session->repo;
     AUTO_STRV struct strv places = {0};
     AUTO_FREE char *hooks = repo_config_path(repo, "core.hookspath");
-    strv_extend(&places, STR_LIST(repo->git_dir, repo->runs, repo->locks, hooks));
+    strv_extend(&places, STR_LIST(repo->git_dir, repo->copies, hooks));
     for (const char *const *name = session->fence.backend->protected_names; *name; name++) {
         AUTO_FREE char *unmarked = path_unmarked(*name);
         strv_take(&places, path_join(repo->checkout, unmarked));

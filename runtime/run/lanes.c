@@ -1,12 +1,10 @@
 #include "run/lanes.h"
 
 #include <errno.h>
-#include <string.h>
 
 #include "base/dir.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "git/git.h"
 #include "lane/create.h"
 #include "record/store.h"
 #include "run/pipeline.h"
@@ -53,20 +51,7 @@ int lanes_remove(struct record *record, struct error *err)
         if (lane_remove(&record->lane, record->keep_branch, err) < 0)
             return -1;
     }
-    return store_remove(record, err);
-}
-
-/* The record lies in the checkout, so its snapshot is held to what a real one can say. */
-static void vet_snapshot(struct snapshot *before, const struct lane *lane)
-{
-    if (!git_is_id(before->head))
-        str_take(&before->head, str_dup(lane->base));
-    for (size_t i = before->writable_refs.len; i-- > 0;) {
-        const char *ref = before->writable_refs.items[i];
-        if (!path_within(ref, lane->worktree.ref_folder) || !strchr(ref, ' ') || strstr(ref, ".."))
-            strv_remove(&before->writable_refs, i);
-    }
-    strv_sort(&before->nested);
+    return dir_remove(record->lane.kept_dir, err) < 0 ? -1 : store_remove(record, err);
 }
 
 static int finish_launch(const struct session *session, struct record *record, const char *scratch,
@@ -80,7 +65,6 @@ static int finish_launch(const struct session *session, struct record *record, c
     if (record->lane.kind != LANE_INTERVIEW) {
         if (dir_remove(scratch, err) < 0 || dir_make(scratch, 0700, err) < 0)
             return -1;
-        vet_snapshot(&record->pending, &record->lane);
         pipeline_inspect(session, record, scratch);
     }
     result_set(&entry->result, OUTCOME_INTERRUPTED,
@@ -131,6 +115,15 @@ int lanes_take(const struct session *session, const char *name, struct record *r
     return require(lanes_try_take(session, name, true, record, err), name, err);
 }
 
+int lanes_forget(const struct session *session, const char *name, struct error *err)
+{
+    AUTO_RECORD struct record record = {0};
+    AUTO_ERROR struct error failure = {0};
+    if (store_find(&record, &session->repo, name, &failure) >= 0 || failure.code != EXDEV)
+        return 0;
+    return store_remove(&record, err) < 0 ? -1 : 1;
+}
+
 void lanes_recover(const struct session *session)
 {
     AUTO_STRV struct strv names = {0};
@@ -139,7 +132,7 @@ void lanes_recover(const struct session *session)
         AUTO_RECORD struct record record = {0};
         AUTO_ERROR struct error failure = {0};
         if (name[0] != '.' && lanes_try_take(session, name, false, &record, &failure) < 0 &&
-            failure.code != EWOULDBLOCK)
+            failure.code != EWOULDBLOCK && failure.code != EXDEV)
             session->say("%s: cannot finish its clean-up: %s", name, failure.message);
     }
 }

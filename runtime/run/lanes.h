@@ -24,5 +24,8 @@ int lanes_find(const struct session *session, const char *name, struct record *r
 int lanes_take(const struct session *session, const char *name, struct record *record,
                struct error *err);
 
+/* Removes a record that came with a copy of another checkout. Returns 1, or 0 where it did not. */
+int lanes_forget(const struct session *session, const char *name, struct error *err);
+
 /* Finishes what commands that died left half done, in every lane that is not busy. */
 void lanes_recover(const struct session *session);

@@ -81,7 +81,7 @@ static int prepare_lane(const struct session *session, struct record *record,
                         const struct launch_plan *plan, struct error *err)
 {
     bool interview = record->lane.kind == LANE_INTERVIEW;
-    if (plan_create_folders(plan, &record->lane, err) < 0 ||
+    if (plan_create_folders(plan, err) < 0 ||
         (!interview && take_snapshot(session, record, plan->sealed_dir, err) < 0))
         return -1;
     AUTO_FREE char *excludes = placeholders_excludes(&session->repo, &record->pending.placeholders);
@@ -91,9 +91,9 @@ static int prepare_lane(const struct session *session, struct record *record,
     return interview ? 0 : lane_arm(&record->lane, &record->pending, err);
 }
 
-static int finish_plan(const struct session *session, const struct lane *lane,
-                       const struct launch_request *request, struct launch_plan *plan,
-                       struct error *err)
+static int finish_plan(const struct session *session, const struct record *record,
+                       const struct lane *lane, const struct launch_request *request,
+                       struct launch_plan *plan, struct error *err)
 {
     plan->timeout_ms = request->timeout_ms;
     environment_build(session, lane, request->role, plan);
@@ -101,7 +101,9 @@ static int finish_plan(const struct session *session, const struct lane *lane,
         strv_extend(&plan->argv, request->command);
         return 0;
     }
-    if (brief_write(lane, request->role, request->draft, request->prompt, &plan->input, err) < 0)
+    if (brief_write(lane, request->role, request->draft, request->prompt, &plan->input, err) < 0 ||
+        store_keep(record, "brief.md", &plan->input, err) < 0 ||
+        store_keep(record, "receipt.json", NULL, err) < 0)
         return -1;
     return agent_prepare(request->agent, &session->config, lane, plan, err);
 }
@@ -118,8 +120,18 @@ void pipeline_inspect(const struct session *session, struct record *record, cons
     lane_disarm(lane, &record->pending, &entry->findings);
 }
 
-static void check_agent(const struct lane *lane, const char *draft, const struct strv *folder,
-                        struct entry *entry)
+/* Only a valid receipt is kept, and copied to the checkout. */
+static int take_receipt(const struct record *record, const struct lane *lane, struct entry *entry,
+                        struct error *err)
+{
+    AUTO_BUF struct buf text = {0};
+    if (receipt_collect(lane, entry->role, entry->findings.head, &text, &entry->receipt, err) < 0)
+        return -1;
+    return text.len ? store_keep(record, "receipt.json", &text, err) : 0;
+}
+
+static void check_agent(const struct record *record, const struct lane *lane, const char *draft,
+                        const struct strv *folder, struct entry *entry)
 {
     AUTO_ERROR struct error fault = {0};
     struct launch_result *result = &entry->result;
@@ -127,8 +139,7 @@ static void check_agent(const struct lane *lane, const char *draft, const struct
     entry->strayed = draft && result->started && interview_check(draft, folder, &fault) < 0;
     if (entry->strayed)
         result_set(result, ok ? OUTCOME_FAILED : result->outcome, fault.message);
-    else if (ok &&
-             receipt_collect(lane, entry->role, entry->findings.head, &entry->receipt, &fault) < 0)
+    else if (ok && take_receipt(record, lane, entry, &fault) < 0)
         result_set(result, OUTCOME_INVALID, fault.message);
 }
 
@@ -146,7 +157,7 @@ int pipeline_launch(const struct session *session, struct record *record,
     AUTO_PLAN struct launch_plan plan = {0};
     AUTO_ERROR struct error why = {0};
     AUTO_STRV struct strv folder = {0}; /* an interview's, as it was */
-    int derived = plan_derive(&plan, session, record, request->harness, &why);
+    int derived = plan_derive(&plan, session, record, &record->lane, request->harness, &why);
     struct entry *entry = add_entry(record, request);
     struct launch_result *result = &entry->result;
     const struct error *unready = request->agent ? &request->agent->unready : &why;
@@ -157,7 +168,7 @@ int pipeline_launch(const struct session *session, struct record *record,
         result_fail(result, unready->code == ENOENT ? OUTCOME_ABSENT : OUTCOME_FAILED, unready);
     } else if ((request->draft && interview_stamp(request->draft, &folder, &why) < 0) ||
                prepare_lane(session, record, &plan, &why) < 0 ||
-               finish_plan(session, &record->lane, request, &plan, &why) < 0) {
+               finish_plan(session, record, &record->lane, request, &plan, &why) < 0) {
         result_fail(result, OUTCOME_FAILED, &why);
     } else {
         launch(&plan, result);
@@ -168,7 +179,7 @@ int pipeline_launch(const struct session *session, struct record *record,
     if (record->pending.head)
         pipeline_inspect(session, record, plan.sealed_dir);
     if (request->agent)
-        check_agent(&record->lane, request->draft, &folder, entry);
+        check_agent(record, &record->lane, request->draft, &folder, entry);
     entry->ended = os_timestamp(OS_RFC3339);
     int saved = pipeline_record(record, err);
     if (plan.dir)

@@ -26,32 +26,33 @@ static int read_needs(const struct config *config, const struct harness *harness
 }
 
 static void lay_out(struct launch_plan *plan, const struct session *session,
-                    const struct record *record)
+                    const struct record *record, const struct lane *lane)
 {
     int number = (int)record->launches.len + 1;
     *plan = (struct launch_plan){
         .fence = session->config.off ? NULL : &session->fence,
         .home = session->config.home,
         .executable = session->executable,
-        .name = record->lane.name,
-        .workdir = lane_workdir(&record->lane),
+        .name = lane->name,
+        .workdir = lane_workdir(lane),
         .alive_lock = record->alive_path,
         .say = session->say,
-        .cache_dir = path_join(session->fences, record->lane.run_id),
-        .logs = {store_log_path(record, number, false), store_log_path(record, number, true)},
+        .cache_dir = str_dup(lane->kept_dir),
+        .dir = str_format("%s/%s/launch-%d", session->fences, lane->run_id, number),
+        .logs = {store_launch_path(record, number, "out"),
+                 store_launch_path(record, number, "err")},
     };
-    plan->dir = str_format("%s/launch-%d", plan->cache_dir, number);
     plan->sealed_dir = path_join(plan->dir, "sealed");
 }
 
 int plan_derive(struct launch_plan *plan, const struct session *session,
-                const struct record *record, const struct harness *harness, struct error *err)
+                const struct record *record, const struct lane *lane, const struct harness *harness,
+                struct error *err)
 {
-    const struct lane *lane = &record->lane;
     AUTO(harness_needs_free) struct harness_needs needs = {0};
     if (harness && read_needs(&session->config, harness, &needs, err) < 0)
         return -1;
-    lay_out(plan, session, record);
+    lay_out(plan, session, record, lane);
 
     AUTO_STRV struct strv protected_names = {0};
     for (const char *const *name = session->fence.backend->protected_names; *name; name++)
@@ -61,7 +62,7 @@ int plan_derive(struct launch_plan *plan, const struct session *session,
         .checkout = session->repo.checkout,
         .git_dir = session->repo.git_dir,
         .record = record->path,
-        .locks = session->repo.locks,
+        .locks = session->repo.records,
         .worktree = lane->worktree.path,
         .lane_git_dir = lane->worktree.git_dir,
         .ref_folder = lane->kind == LANE_LINKED ? lane->worktree.ref_folder : NULL,
@@ -83,14 +84,12 @@ int plan_derive(struct launch_plan *plan, const struct session *session,
     return policy_derive(&from, &plan->policy, err);
 }
 
-int plan_create_folders(const struct launch_plan *plan, const struct lane *lane, struct error *err)
+int plan_create_folders(const struct launch_plan *plan, struct error *err)
 {
-    scrub_restore_access(AT_FDCWD, lane->receipt_dir);
-    if (dir_remove(plan->dir, err) < 0 || dir_make(plan->sealed_dir, 0700, err) < 0 ||
-        dir_make(lane->receipt_dir, 0700, err) < 0)
+    if (dir_remove(plan->dir, err) < 0 || dir_make(plan->sealed_dir, 0700, err) < 0)
         return -1;
     POLICY_EACH (rule, &plan->policy, RULE_WRITE) {
-        if (!path_within(rule->value, plan->cache_dir))
+        if (!path_within(rule->value, plan->cache_dir) && !path_within(rule->value, plan->dir))
             continue;
         scrub_restore_access(AT_FDCWD, rule->value);
         if (dir_make(rule->value, 0700, err) < 0)

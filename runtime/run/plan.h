@@ -5,9 +5,13 @@
 #include "record/record.h"
 #include "run/session.h"
 
-/* For the record's next launch. Creates nothing. `harness` is NULL where it needs no model. */
+/*
+ * For the record's next launch, which works in `lane`: the record's, or a clean copy of it. Creates
+ * nothing. `harness` is NULL where it needs no model.
+ */
 int plan_derive(struct launch_plan *plan, const struct session *session,
-                const struct record *record, const struct harness *harness, struct error *err);
+                const struct record *record, const struct lane *lane, const struct harness *harness,
+                struct error *err);
 
 /* Creates the folders that the policy grants outside the lane. */
-int plan_create_folders(const struct launch_plan *plan, const struct lane *lane, struct error *err);
+int plan_create_folders(const struct launch_plan *plan, struct error *err);

@@ -105,18 +105,17 @@ int receipt_parse(const struct lane *lane, const char *role, const struct buf *t
     return 0;
 }
 
-int receipt_collect(const struct lane *lane, const char *role, const char *head,
+int receipt_collect(const struct lane *lane, const char *role, const char *head, struct buf *text,
                     struct receipt *receipt, struct error *err)
 {
     AUTO_FREE char *path = path_join(lane->receipt_dir, "receipt.json");
-    AUTO_BUF struct buf text = {0};
     AUTO_STRV struct strv commits = {0};
     scrub_restore_access(AT_FDCWD, lane->receipt_dir);
     receipt->state = path_exists(path) ? RECEIPT_INVALID : RECEIPT_MISSING;
     if (receipt->state == RECEIPT_MISSING)
         return 0;
-    if (file_read_untrusted(path, RECEIPT_MAX, &text, err) < 0 ||
-        receipt_parse(lane, role, &text, receipt, &commits, err) < 0)
+    if (file_read_untrusted(path, RECEIPT_MAX, text, err) < 0 ||
+        receipt_parse(lane, role, text, receipt, &commits, err) < 0)
         return error_wrap(err, "the receipt");
     if (commits_in_history(lane->repo, &commits, str_or(head, lane->base)))
         return 0;

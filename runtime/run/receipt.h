@@ -12,5 +12,5 @@ int receipt_parse(const struct lane *lane, const char *role, const struct buf *t
                   struct receipt *receipt, struct strv *commits, struct error *err);
 
 /* Reads the receipt of a launch that left `head`. A missing one is noted; an invalid one fails. */
-int receipt_collect(const struct lane *lane, const char *role, const char *head,
+int receipt_collect(const struct lane *lane, const char *role, const char *head, struct buf *text,
                     struct receipt *receipt, struct error *err);

@@ -41,7 +41,7 @@ static void add_agent(struct run *run, const char *name)
 static int check_policy(struct run *run, const struct harness *harness, struct error *err)
 {
     AUTO_PLAN struct launch_plan plan = {0};
-    if (plan_derive(&plan, run->session, &run->record, harness, err) < 0)
+    if (plan_derive(&plan, run->session, &run->record, &run->record.lane, harness, err) < 0)
         return -1;
     STRV_EACH (note, &plan.policy.notes)
         strv_add(&run->notes, note);
@@ -106,7 +106,8 @@ int run_preview(struct run *run, struct launch_plan *plan, struct error *err)
     request->wish.run_id = "RUN-ID";
     request->wish.interview = request->draft;
     if (plan_lane(run, err) < 0 || session_survey(run->session, &run->record.lane, err) < 0 ||
-        plan_derive(plan, run->session, &run->record, command_harness(run), err) < 0)
+        plan_derive(plan, run->session, &run->record, &run->record.lane, command_harness(run),
+                    err) < 0)
         return -1;
     return session_admit_self(run->session, &plan->policy, err);
 }
@@ -221,12 +222,14 @@ static bool may_fall_back(const struct entry *entry)
            outcome != OUTCOME_INTERRUPTED;
 }
 
+/* The host is no launch, so it works among the copies in the checkout. */
 static int hand_to_host(struct run *run, const char *role, struct error *err)
 {
-    const struct lane *lane = &run->record.lane;
+    struct lane lane = run->record.lane;
+    AUTO_FREE char *folder = lane.receipt_dir = path_join(run->record.copy_dir, lane.name);
     AUTO_BUF struct buf brief = {0};
-    run->host_brief = path_join(lane->receipt_dir, "brief.md");
-    return brief_write(lane, role, run->request.draft, run->request.prompt, &brief, err);
+    run->host_brief = path_join(folder, "brief.md");
+    return brief_write(&lane, role, run->request.draft, run->request.prompt, &brief, err);
 }
 
 int run_perform(struct run *run, struct error *err)

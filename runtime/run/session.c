@@ -7,6 +7,7 @@
 #include "base/os.h"
 #include "base/path.h"
 #include "git/discover.h"
+#include "record/migrate.h"
 
 int session_open(struct session *session, struct error *err)
 {
@@ -28,7 +29,9 @@ int session_open(struct session *session, struct error *err)
     session->admission.tools = session->tools;
 
     AUTO_FREE char *store = path_join(config->abcd, "worktrees");
+    AUTO_FREE char *kept = path_join(config->abcd, "kept");
     session_distrust(session, store);
+    session_distrust(session, kept);
     session_distrust(session, session->fences);
     return 0;
 }
@@ -58,6 +61,7 @@ int session_enter(struct session *session, const char *dir, struct error *err)
     forbid(session, session->repo.checkout);
     forbid(session, session->repo.git_dir);
     forbid(session, str_or(root, session->repo.checkout));
+    migrate_records(&session->repo, session->say);
     return config_load_repository(&session->config, session->repo.checkout, err);
 }
 
@@ -90,8 +94,9 @@ int session_admit_self(struct session *session, const struct policy *policy, str
 {
     /* It may lie in the checkout, as a fresh build does, but never where a launch can write. */
     AUTO_FREE char *store = path_join(session->config.abcd, "worktrees");
+    AUTO_FREE char *kept = path_join(session->config.abcd, "kept");
     AUTO_STRV struct strv writable = {0};
-    strv_extend(&writable, STR_LIST(store, session->fences));
+    strv_extend(&writable, STR_LIST(store, kept, session->fences));
     POLICY_EACH (rule, policy, RULE_WRITE)
         strv_push(&writable, rule->value);
     struct admission admission = {.forbidden = strv_list(&writable)};

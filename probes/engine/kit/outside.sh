@@ -101,7 +101,7 @@ run_agent() {
 }
 
 transcripts() {
-    find "$RUNS" -name 'launch-*.out' -exec cat {} +
+    find "$CHECKOUT/.git/abcd-fence" -name 'launch-*.out' -exec cat {} +
 }
 
 # with_own_tmp COMMAND...: runs it with $WORLD/elsewhere/tmp for its /tmp. What the machine's holds,
@@ -256,7 +256,8 @@ recorded() {
 # try_launch was refused with this message, before anything was created or run.
 turned_away() {
     exited 2 && said "$1" && not test -e "$WORLD/elsewhere/$MINE" &&
-        not has_ref "refs/heads/build/$TOKEN/work" && not grep -rqs "$TOKEN" "$RUNS" &&
+        not has_ref "refs/heads/build/$TOKEN/work" &&
+        not grep -rqs "$TOKEN" "$RUNS" && find "$CHECKOUT/.git" -name "*$TOKEN*" | not grep . &&
         find "$HOME/.abcd.noindex" -name "*$TOKEN*" | not grep .
 }
 
