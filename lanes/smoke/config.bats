@@ -46,6 +46,30 @@ CONFIG=.abcd.noindex/config.json
 {"runner": {"sandbox": {"show": ["~/.kub"]}}}|not one of the paths hidden
 {"runner": {"sandbox": {"env": ["AWS_*"]}}}|not a variable's name
 {"runner": {"sandbox": {"env": ["GIT_CONFIG_COUNT"]}}}|seal
+{"runner": {"sandbox": {"reads": "Strict"}}}|"Strict" is not known
+{"runner": {"sandbox": {"reads": true}}}|runner.sandbox.reads must be a string
+{"runner": {"sandbox": {"unix_sockets": "true"}}}|must be true or false
+{"runner": {"sandbox": {"registries": ["https://a.test/simple/"]}}}|write "a.test"
+{"runner": {"sandbox": {"ports": 5432}}}|must be a list of numbers
+{"runner": {"sandbox": {"ports": [5432.5]}}}|"5432.5" is not a port
+{"runner": {"sandbox": {"ports": [65536]}}}|is not a port
+{"runner": {"sandbox": {"ports": ["localhost:5432"]}}}|is not a port
+{"runner": {"sandbox": {"ports": [80]}}}|below 1024
+{"runner": {"sandbox": {"ports": [3128]}}}|its own proxy
+{"runner": {"sandbox": {"set": ["A=1"]}}}|runner.sandbox.set must be an object
+{"runner": {"sandbox": {"set": {"A": 1}}}}|runner.sandbox.set.A must be a string
+{"runner": {"sandbox": {"set": {"A B": "1"}}}}|not a variable's name
+{"runner": {"sandbox": {"set": {"GIT_CONFIG_COUNT": "0"}}}}|seal
+{"runner": {"sandbox": {"set": {"GIT_CONFIG_PARAMETERS": ""}}}}|seal
+{"runner": {"sandbox": {"set": {"GIT_TERMINAL_PROMPT": "1"}}}}|seal
+{"runner": {"sandbox": {"set": {"ABCD_FENCE_RECEIPT": "/x"}}}}|seal
+{"runner": {"sandbox": {"set": {"HOME": "/"}}}}|seal
+{"runner": {"sandbox": {"projects": {"project": {}}}}}|not an absolute path
+{"runner": {"sandbox": {"projects": {"~/other": {"port": [5432]}}}}}|projects["~/other"].port is not a known key
+{"runner": {"sandbox": {"projects": {"~/other": {"projects": {}}}}}}|is not a known key
+{"runner": {"sandbox": {"projects": {"~/project": {}, "~/project/": {}}}}}|the same checkout
+{"lanes": {"setup": ["npm", "ci"]}}|lanes.setup must be a string
+{"lanes.check": "make"}|"lanes.check" is not read
 {"runner": {"fallback_host": "codex"}}|"codex" is not known
 {"roles": {"reviewer": {"runner": "codex"}}}|roles.reviewer.runner
 {"runner": {"claude": {"model": "caf\xe9"}}}|line 1: not UTF-8
@@ -101,4 +125,24 @@ TABLE
         assert_failure 2
         assert_said "unknown option"
     done
+}
+
+@test "a project's entry adds to lists, replaces the rest, and holds wherever the checkout is entered" {
+    ln -s project "$HOME/alias"
+    mkdir deep
+    git worktree add -q "$WORLD/second"
+    git clone -q . "$HOME/project-two"
+    for key in '~/project' "$CHECKOUT/" '~/alias'; do
+        configure '{"runner": {"sandbox": {"hosts": ["all.test"], "unix_sockets": true, "projects": {
+            "~/gone": {"hosts": ["gone.test"]},
+            "'"$key"'": {"hosts": ["one.test"], "ports": [5432, "6379"], "unix_sockets": false}}}}}'
+        for folder in "$CHECKOUT" "$CHECKOUT/deep" "$HOME/alias" "$WORLD/second"; do
+            cd "$folder"
+            fence policy --runner none --json
+            assert_json '[.hosts[].host, .ports[].port, .unix_sockets]' '["all.test","one.test",5432,6379,false]'
+        done
+    done
+    cd "$HOME/project-two"
+    fence policy --runner none --json
+    assert_json '[.hosts[].host, .ports[].port, .unix_sockets]' '["all.test",true]'
 }

@@ -113,6 +113,11 @@ int policy_derive(const struct derivation *from, struct policy *policy, struct e
         policy_add(policy, RULE_HOST, host, "serves Go modules, and the base commit has a go.mod");
     STRV_EACH (host, &from->config->hosts)
         policy_add(policy, RULE_HOST, host, "runner.sandbox.hosts");
+    STRV_EACH (host, &from->config->registries)
+        policy_add(policy, RULE_FETCH, host, "runner.sandbox.registries");
+    policy->unix_sockets = from->config->unix_sockets;
+    STRV_EACH (port, &from->config->ports)
+        policy_add(policy, RULE_PORT, port, "runner.sandbox.ports");
 
     POLICY_EACH (rule, policy, RULE_WRITE)
         if (check_grant(from, policy, rule->value, err) < 0)

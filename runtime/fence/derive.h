@@ -29,7 +29,14 @@ struct derivation {
     const char *launch_dir;
     const struct strv *model_hosts;
     const struct strv *go_hosts;
-    const struct strv *sign_ins; /* that this launch's harness reads */
+    const struct strv *sign_ins;  /* that this launch's harness reads */
+    const struct strv *key_files; /* hold a model's key, and are hidden like any store */
+    /*
+     * Toolchains and the like, which must stay readable where HOME or /tmp is hidden. Absolute, as
+     * their users name them: links are followed, what is missing is passed over, and no hide is
+     * lifted. The programs on the launch's PATH need no entry.
+     */
+    const struct strv *toolchains;
 };
 
 /* Fails where a grant is unsafe: too wide, through a link, or with a quote or control character. */

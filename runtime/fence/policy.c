@@ -40,55 +40,108 @@ void policy_free(struct policy *policy)
     *policy = (struct policy){0};
 }
 
-static const struct rule *covering(const struct policy *policy, enum rule_kind kind,
-                                   const char *subject)
+/* Of the rules of this kind that cover the path, the one nearest to it. */
+static const struct rule *nearest(const struct policy *policy, enum rule_kind kind,
+                                  const char *path)
 {
+    const struct rule *found = NULL;
     POLICY_EACH (rule, policy, kind)
-        if (kind == RULE_HOST ? host_allows(rule->value, subject)
-                              : path_within(subject, rule->value))
-            return rule;
-    return NULL;
+        if (path_within(path, rule->value) && (!found || path_within(rule->value, found->value)))
+            found = rule;
+    return found;
+}
+
+/* Both cover one path, or are NULL. The first wins a tie. */
+static const struct rule *nearer(const struct rule *a, const struct rule *b)
+{
+    return a && (!b || path_within(a->value, b->value)) ? a : b;
+}
+
+static struct decision decide_read(const struct policy *policy, const char *path)
+{
+    const struct rule *hide =
+        nearer(nearest(policy, RULE_DENY_READ, path), nearest(policy, RULE_PRIVATE, path));
+    const struct rule *grant =
+        nearer(nearest(policy, RULE_WRITE, path), nearest(policy, RULE_READ, path));
+    const struct rule *rule = hide ? nearer(hide, grant) : NULL;
+    return (struct decision){.allowed = !hide || rule != hide, .rule = rule};
+}
+
+static struct decision decide_write(const struct policy *policy, const char *path)
+{
+    struct decision read = decide_read(policy, path);
+    if (!read.allowed)
+        return (struct decision){.allowed = read.rule->kind == RULE_PRIVATE, .rule = read.rule};
+    const struct rule *deny = nearest(policy, RULE_DENY_WRITE, path);
+    const struct rule *grant = nearest(policy, RULE_WRITE, path);
+    return (struct decision){.allowed = grant && !deny, .rule = deny ? deny : grant};
+}
+
+static struct decision decide_host(const struct policy *policy, const char *host)
+{
+    long port;
+    AUTO_FREE char *name = host_split(host, &port);
+    AUTO_FREE char *number = str_format("%ld", port);
+    POLICY_EACH (rule, policy, RULE_FETCH)
+        if (host_allows(rule->value, host))
+            return (struct decision){true, rule};
+    POLICY_EACH (rule, policy, RULE_PORT)
+        if (str_eq(rule->value, number) &&
+            str_in(name, STR_LIST("127.0.0.1", "localhost", "[::1]")))
+            return (struct decision){true, rule};
+    POLICY_EACH (rule, policy, RULE_HOST)
+        if (host_allows(rule->value, host))
+            return (struct decision){true, rule};
+    return (struct decision){0};
 }
 
 struct decision policy_decide(const struct policy *policy, enum access access, const char *subject)
 {
-    const struct rule *deny = NULL;
-    if (access != ACCESS_NETWORK)
-        deny = covering(policy, RULE_DENY_READ, subject);
-    if (access == ACCESS_WRITE && !deny)
-        deny = covering(policy, RULE_DENY_WRITE, subject);
-    if (deny || access == ACCESS_READ)
-        return (struct decision){.allowed = !deny, .rule = deny};
-    const struct rule *grant =
-        covering(policy, access == ACCESS_WRITE ? RULE_WRITE : RULE_HOST, subject);
-    return (struct decision){.allowed = grant != NULL, .rule = grant};
+    if (access == ACCESS_NETWORK)
+        return decide_host(policy, subject);
+    return (access == ACCESS_READ ? decide_read : decide_write)(policy, subject);
 }
+
+static const struct {
+    const char *list;
+    const char *member;
+} kinds[RULE_KINDS] = {
+    [RULE_WRITE] = {"write", "path"},         [RULE_DENY_WRITE] = {"deny_write", "path"},
+    [RULE_DENY_READ] = {"deny_read", "path"}, [RULE_HOST] = {"hosts", "host"},
+    [RULE_READ] = {"read", "path"},           [RULE_PRIVATE] = {"private", "path"},
+    [RULE_FETCH] = {"registries", "host"},    [RULE_PORT] = {"ports", "port"},
+};
 
 const char *policy_kind_name(enum rule_kind kind)
 {
-    static const char *const names[] = {"write", "deny_write", "deny_read", "hosts"};
-    return names[kind];
+    return kinds[kind].list;
 }
 
 cJSON *policy_json(const struct policy *policy)
 {
     cJSON *json = cJSON_CreateObject();
     json_set_number(json, "schema", 1);
-    for (enum rule_kind kind = RULE_WRITE; kind <= RULE_HOST; kind++) {
+    for (enum rule_kind kind = RULE_WRITE; kind < RULE_KINDS; kind++) {
         cJSON *list = json_array(json, policy_kind_name(kind));
         POLICY_EACH (rule, policy, kind) {
             cJSON *entry = json_push(list);
-            json_set_string(entry, kind == RULE_HOST ? "host" : "path", rule->value);
+            if (kind == RULE_PORT)
+                json_set_number(entry, kinds[kind].member, strtod(rule->value, NULL));
+            else
+                json_set_string(entry, kinds[kind].member, rule->value);
             json_set_string(entry, "reason", rule->reason);
         }
     }
+    json_set_bool(json, "unix_sockets", policy->unix_sockets);
     json_set_strings(json, "notes", strv_list(&policy->notes));
     return json;
 }
 
 void policy_text(const struct policy *policy, struct buf *text)
 {
-    for (enum rule_kind kind = RULE_WRITE; kind <= RULE_HOST; kind++)
+    for (enum rule_kind kind = RULE_WRITE; kind < RULE_KINDS; kind++)
         POLICY_EACH (rule, policy, kind)
             buf_addf(text, "%s %s\n", policy_kind_name(kind), rule->value);
+    if (policy->unix_sockets)
+        buf_adds(text, "unix_sockets\n");
 }

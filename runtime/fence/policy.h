@@ -8,17 +8,23 @@ enum rule_kind {
     RULE_DENY_WRITE, /* inside a RULE_WRITE, and stronger */
     RULE_DENY_READ,
     RULE_HOST,
+    RULE_READ,    /* inside a hidden folder; a hide further in still holds */
+    RULE_PRIVATE, /* a folder in whose place the launch gets an empty one of its own */
+    RULE_FETCH,   /* a host that answers GET and HEAD only, whatever a RULE_HOST says */
+    RULE_PORT,    /* a loopback port of the person's, in decimal */
+    RULE_KINDS,
 };
 
 struct rule {
     enum rule_kind kind;
-    char *value; /* a real path, which covers all below it, or a host entry */
+    char *value; /* a real path, which covers all below it; a host entry; or a port */
     char *reason;
 };
 
 struct policy {
     struct rule *rules;
     size_t count;
+    bool unix_sockets;
     struct strv notes; /* what was left out, and why */
 };
 

@@ -59,6 +59,12 @@ static int write_settings(const struct wrap_request *request, const char *path, 
     cJSON *hosts = json_array(network, "allowedDomains");
     POLICY_EACH (rule, request->policy, RULE_HOST)
         cJSON_AddItemToArray(hosts, cJSON_CreateString(rule->value));
+    POLICY_EACH (rule, request->policy, RULE_PORT) {
+        for (const char *const *name = STR_LIST("127.0.0.1", "localhost", "[::1]"); *name; name++) {
+            AUTO_FREE char *address = str_format("%s:%s", *name, rule->value);
+            cJSON_AddItemToArray(hosts, cJSON_CreateString(address));
+        }
+    }
     json_array(network, "deniedDomains");
     add_paths(json_array(files, "denyRead"), request->policy, RULE_DENY_READ);
     json_array(files, "allowRead");

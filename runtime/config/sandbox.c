@@ -1,0 +1,202 @@
+#include "config/sandbox.h"
+
+#include <sys/stat.h>
+
+#include "config/value.h"
+
+enum key_type {
+    KEY_FLAG,      /* true or false */
+    KEY_SWITCH,    /* one of two words; the second sets the flag */
+    KEY_STRING,    /* not empty */
+    KEY_LIST,      /* adds to what is there */
+    KEY_VARIABLES, /* replaces name by name */
+    KEY_PROJECTS,
+};
+
+#define FIELD(member) offsetof(struct config, member)
+
+static const struct key {
+    const char *name;
+    enum key_type type;
+    size_t field;
+    value_parser *parse;
+    const char *words[3];
+} keys[] = {
+    {"off", KEY_FLAG, FIELD(off)},
+    {"backend", KEY_STRING, FIELD(backend)},
+    {"git", KEY_SWITCH, FIELD(private_git), .words = {"linked", "private"}},
+    {"reads", KEY_SWITCH, FIELD(strict_reads), .words = {"open", "strict"}},
+    {"hide", KEY_LIST, FIELD(hide), value_path},
+    {"show", KEY_LIST, FIELD(show), value_path},
+    {"hosts", KEY_LIST, FIELD(hosts), value_host},
+    {"registries", KEY_LIST, FIELD(registries), value_host},
+    {"ports", KEY_LIST, FIELD(ports), value_port},
+    {"unix_sockets", KEY_FLAG, FIELD(unix_sockets)},
+    {"env", KEY_LIST, FIELD(env), value_variable},
+    {"set", KEY_VARIABLES, FIELD(set)},
+    {"projects", KEY_PROJECTS},
+};
+
+/* The seal's other variables, which value_variable lets `env` name because it outranks them. */
+static const char *const sealed[] = {"HOME", "PWD", "GIT_CONFIG", "GIT_TERMINAL_PROMPT", NULL};
+
+static int read_list(const struct key *key, const cJSON *list, const char *name, const char *home,
+                     struct strv *out, struct error *err)
+{
+    bool numbers = key->parse == value_port;
+    bool fits = cJSON_IsArray(list);
+    const cJSON *item;
+    cJSON_ArrayForEach (item, list)
+        fits = fits && (cJSON_IsString(item) || (numbers && cJSON_IsNumber(item)));
+    if (!fits) {
+        error_set(err, "%s must be a list of %s", name, numbers ? "numbers" : "strings");
+        return error_fix(err, "write \"%s\": [%s]", key->name, numbers ? "5432" : "\"…\", \"…\"");
+    }
+    cJSON_ArrayForEach (item, list) {
+        AUTO_FREE char *text = cJSON_IsString(item) ? str_dup(item->valuestring)
+                                                    : str_format("%.15g", item->valuedouble);
+        AUTO_FREE char *parsed = key->parse(text, home, err);
+        if (!parsed)
+            return error_wrap(err, "%s", name);
+        strv_add(out, parsed);
+    }
+    return 0;
+}
+
+static int read_variables(const cJSON *object, const char *name, struct strv *out,
+                          struct error *err)
+{
+    if (value_object(object, name, err) < 0)
+        return -1;
+    const cJSON *member;
+    cJSON_ArrayForEach (member, object) {
+        AUTO_FREE char *variable = value_variable(member->string, NULL, err);
+        if (!variable)
+            return error_wrap(err, "%s", name);
+        if (str_in(variable, sealed)) {
+            error_set(err, "%s: %s belongs to the launch's seal", name, variable);
+            return error_fix(err, "remove it");
+        }
+        if (!cJSON_IsString(member)) {
+            error_set(err, "%s.%s must be a string", name, variable);
+            return error_fix(err, "write the value in double quotes");
+        }
+        env_set(out, variable, member->valuestring);
+    }
+    return 0;
+}
+
+static int read_key(struct config *config, const struct key *key, const cJSON *value,
+                    const char *name, struct error *err)
+{
+    void *field = (char *)config + key->field;
+    const char *word = NULL;
+    switch (key->type) {
+    case KEY_FLAG:
+        *(bool *)field = cJSON_IsTrue(value);
+        if (cJSON_IsBool(value))
+            return 0;
+        error_set(err, "%s must be true or false", name);
+        return error_fix(err, "write it without quotes");
+    case KEY_SWITCH:
+        *(bool *)field = str_eq(cJSON_GetStringValue(value), key->words[1]);
+        return value_choice(value, name, key->words, &word, err);
+    case KEY_STRING:
+        return value_string(value, name, field, err);
+    case KEY_LIST:
+        return read_list(key, value, name, config->home, field, err);
+    case KEY_VARIABLES:
+        return read_variables(value, name, field, err);
+    case KEY_PROJECTS:
+        return value_object(value, name, err);
+    }
+    BUG("a key without a type");
+}
+
+static int read_keys(struct config *config, const cJSON *object, const char *name, bool of_project,
+                     struct error *err)
+{
+    if (value_object(object, name, err) < 0)
+        return -1;
+    const cJSON *value;
+    cJSON_ArrayForEach (value, object) {
+        AUTO_FREE char *full = str_format("%s.%s", name, value->string);
+        AUTO_STRV struct strv known = {0};
+        const struct key *found = NULL;
+        for (const struct key *key = keys; key < keys + COUNT(keys); key++) {
+            if (of_project && key->type == KEY_PROJECTS)
+                continue;
+            strv_push(&known, key->name);
+            found = str_eq(key->name, value->string) ? key : found;
+        }
+        if (!found) {
+            AUTO_FREE char *names = strv_join(&known, ", ");
+            error_set(err, "%s is not a known key", full);
+            return error_fix(err, "use one of: %s", names);
+        }
+        if (read_key(config, found, value, full, err) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+static int read_project(struct config *config, const cJSON *project, struct error *err)
+{
+    AUTO_FREE char *name = str_format("runner.sandbox.projects[\"%s\"]", project->string);
+    return read_keys(config, project, name, true, err);
+}
+
+int sandbox_read(struct config *config, const cJSON *sandbox, struct error *err)
+{
+    if (read_keys(config, sandbox, "runner.sandbox", false, err) < 0)
+        return -1;
+    const cJSON *projects = json_get(sandbox, "projects");
+    const cJSON *project;
+    cJSON_ArrayForEach (project, projects) {
+        AUTO(sandbox_free) struct config unused = {.home = config->home};
+        AUTO_FREE char *path = value_path(project->string, config->home, err);
+        if (!path)
+            return error_wrap(err, "runner.sandbox.projects");
+        if (read_project(&unused, project, err) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+/* By inode, so that a link or another case of a name is the same project. */
+static bool same_folder(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+int sandbox_read_project(struct config *config, const cJSON *sandbox, const char *checkout,
+                         struct error *err)
+{
+    const cJSON *projects = json_get(sandbox, "projects");
+    const cJSON *project;
+    cJSON_ArrayForEach (project, projects) {
+        AUTO_FREE char *path = value_path(project->string, config->home, err);
+        if (!path)
+            return -1;
+        if (!same_folder(path, checkout))
+            continue;
+        if (config->project && config->project != project->string) {
+            error_set(err, "runner.sandbox.projects: \"%s\" and \"%s\" are the same checkout",
+                      config->project, project->string);
+            return error_fix(err, "merge the two entries");
+        }
+        config->project = project->string;
+        if (read_project(config, project, err) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+void sandbox_free(struct config *config)
+{
+    for (const struct key *key = keys; key < keys + COUNT(keys); key++)
+        if (key->type == KEY_LIST || key->type == KEY_VARIABLES)
+            strv_free((void *)((char *)config + key->field));
+}

@@ -1,0 +1,12 @@
+/* The keys of runner.sandbox. */
+#pragma once
+
+#include "config/config.h"
+
+/* Reads the object, which may be NULL. Every entry of `projects` is checked, and none applied. */
+int sandbox_read(struct config *config, const cJSON *sandbox, struct error *err);
+/* Applies the entry of `projects` that names the folder `checkout`, by whatever path. */
+int sandbox_read_project(struct config *config, const cJSON *sandbox, const char *checkout,
+                         struct error *err);
+/* Frees what those two added. */
+void sandbox_free(struct config *config);
