@@ -177,7 +177,7 @@ static void collect(struct pollfd *stream, struct buf *into)
 
 /* Returns false where the child must be killed. A daemon that keeps a pipe open is not awaited. */
 static bool pump(pid_t pid, struct pollfd ours[3], const struct buf *input, long long deadline,
-                 struct proc_result *result)
+                 struct proc_sink sink, struct proc_result *result)
 {
     size_t sent = 0;
     for (int idle_ms = 1;;) {
@@ -194,6 +194,10 @@ static bool pump(pid_t pid, struct pollfd ours[3], const struct buf *input, long
         for (int i = 1; ready > 0 && i < 3; i++)
             if (ours[i].revents)
                 collect(&ours[i], i == 1 ? &result->out : &result->err);
+        if (sink.take && result->out.len) {
+            sink.take(sink.context, result->out.data, result->out.len);
+            buf_truncate(&result->out, 0);
+        }
         result->timed_out = deadline && os_now_ms() > deadline;
         if (result->timed_out || result->out.len > OUTPUT_MAX || result->err.len > OUTPUT_MAX)
             return false;
@@ -214,7 +218,8 @@ int proc_run(const struct proc_spec *spec, const struct buf *input, long long ti
     for (int i = 0; i < 3; i++)
         fd_close(&streams.theirs[i]);
 
-    bool done = pump(pid, streams.ours, input, timeout_ms ? os_now_ms() + timeout_ms : 0, result);
+    long long deadline = timeout_ms ? os_now_ms() + timeout_ms : 0;
+    bool done = pump(pid, streams.ours, input, deadline, spec->sink, result);
     if (!done)
         kill(spec->own_group ? -pid : pid, SIGKILL);
     result->status = proc_wait(pid);

@@ -13,6 +13,12 @@ enum {
     PROC_NULL = -1 /* a stream that is /dev/null */
 };
 
+/* Takes a child's output piece by piece, as it comes. */
+struct proc_sink {
+    void (*take)(void *context, const char *bytes, size_t len);
+    void *context;
+};
+
 struct proc_spec {
     const char *const *argv; /* a bare name is looked up on the PATH of `env` */
     const char *const *env;  /* NULL for our own */
@@ -21,6 +27,7 @@ struct proc_spec {
     bool own_group;          /* it leads a new process group */
     bool own_session;        /* it leads a new session, without our terminal */
     int death_signal;        /* what it gets when we die (Linux only), or 0 */
+    struct proc_sink sink;   /* where set, proc_run hands it the standard output, and keeps none */
 };
 
 /* The first executable `name` in the absolute entries of the list `path`, or NULL. */

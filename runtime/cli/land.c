@@ -1,5 +1,6 @@
 #include "run/land.h"
 #include "cli/cli.h"
+#include "cli/render.h"
 #include "cli/session.h"
 #include "run/lanes.h"
 
@@ -27,6 +28,7 @@ static int land_lane(const char *const *argv, struct error *err)
         error_wrap(err, "cannot land %s", record.lane.name);
         return EXIT_FAILED;
     }
+    render_notices(&record, cli_say);
     const struct landing *landing = LIST_LAST(record.landings);
     cli_print("landed %s at %.12s, %s%s", record.lane.worktree.branch, landing->head,
               no_push ? "without a push" : "pushed to ", str_or(landing->remote, ""));

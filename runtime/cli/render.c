@@ -103,6 +103,13 @@ void render_blockers(const struct record *record, line_printer *print)
         print("blocker %s", str_or(blocker->id, ""));
         print("  %s", str_or(blocker->detail, ""));
     }
+    render_notices(record, print);
+}
+
+void render_notices(const struct record *record, line_printer *print)
+{
+    LIST_EACH (notice, record->notices)
+        print("notice %s: %s", str_or(notice->id, ""), str_or(notice->detail, ""));
 }
 
 char *render_next(const struct record *record, const char *head)

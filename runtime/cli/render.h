@@ -11,7 +11,9 @@ void render_launch(const struct entry *entry, const char *home, bool whole, line
 void render_refusals(const struct launch_result *result, const char *home, line_printer *print);
 /* Why it ended as it did, and the fix, where the result has them. */
 void render_detail(const struct launch_result *result, line_printer *print);
+/* The blockers, then the notices. */
 void render_blockers(const struct record *record, line_printer *print);
+void render_notices(const struct record *record, line_printer *print);
 
 /* The command that a person would type next. */
 char *render_next(const struct record *record, const char *head);

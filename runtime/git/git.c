@@ -33,6 +33,7 @@ int git_try(const struct repo *repo, const struct git_call *call, struct proc_re
         .dir = call->dir ? call->dir : repo->checkout,
         .in = call->in,
         .out = call->out,
+        .sink = call->sink,
         /* A Ctrl-C is for the launch, and must not cut its inspection short. */
         .own_group = call->mode == GIT_INSPECT,
         /* On SIGTERM git removes its lock files. */

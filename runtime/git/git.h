@@ -21,6 +21,7 @@ struct git_call {
     const char *dir;        /* a lane that no launch has used yet, to run in instead */
     const struct buf *input;
     int in, out; /* as in struct proc_spec */
+    struct proc_sink sink;
 };
 
 /* Any status but 0 is an error that quotes git. `out` may be NULL. */

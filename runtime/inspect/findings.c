@@ -8,15 +8,40 @@ enum {
     BLOCKERS_MAX = 200
 };
 
-static void add(blocker_list *blockers, const struct blocker *blocker)
+static void add_commits(struct blocker *blocker, const struct strv *commits)
+{
+    STRV_EACH (commit, commits) {
+        if (strv_has(&blocker->commits, commit))
+            continue;
+        str_take(&blocker->detail, str_format("%s%s %.12s", str_or(blocker->detail, ""),
+                                              blocker->commits.len ? "," : "; in", commit));
+        strv_push(&blocker->commits, commit);
+    }
+}
+
+/* Returns the one of that id, which may have been there. */
+static struct blocker *add(blocker_list *blockers, const struct blocker *blocker)
 {
     bool surplus = blockers->len >= BLOCKERS_MAX && !str_eq(blocker->id, blocker->kind);
     AUTO_FREE char *id = surplus ? str_format("%s:and-more", blocker->kind) : str_dup(blocker->id);
     LIST_EACH (known, *blockers)
         if (str_eq(known->id, id))
-            return;
-    *LIST_ADD(*blockers) = (struct blocker){STEAL(id), str_dup(blocker->kind),
-                                            str_dup(blocker->detail), blocker->launch};
+            return known;
+    struct blocker *added = LIST_ADD(*blockers);
+    *added = (struct blocker){STEAL(id), str_dup(blocker->kind), str_dup(blocker->detail),
+                              blocker->launch};
+    strv_extend(&added->commits, strv_list(&blocker->commits));
+    return added;
+}
+
+static struct blocker *add_named(blocker_list *list, const char *kind, const char *subject,
+                                 const char *detail)
+{
+    AUTO_FREE char *name = subject ? str_format("%s:%s", kind, subject) : str_dup(kind);
+    AUTO_FREE char *id = text_escape(name);
+    AUTO_FREE char *own_kind = str_dup(kind);
+    AUTO_FREE char *own_detail = str_dup(detail);
+    return add(list, &(struct blocker){id, own_kind, own_detail});
 }
 
 void findings_block(struct findings *findings, const char *kind, const char *subject,
@@ -26,17 +51,22 @@ void findings_block(struct findings *findings, const char *kind, const char *sub
     va_start(args, format);
     AUTO_FREE char *detail = str_vformat(format, args);
     va_end(args);
-    AUTO_FREE char *name = subject ? str_format("%s:%s", kind, subject) : str_dup(kind);
-    AUTO_FREE char *id = text_escape(name);
-    AUTO_FREE char *own_kind = str_dup(kind);
-    add(&findings->blockers, &(struct blocker){id, own_kind, detail});
+    add_named(&findings->blockers, kind, subject, detail);
+}
+
+void blockers_blame(blocker_list *list, const char *kind, const char *path, const char *commit,
+                    const char *reason)
+{
+    AUTO_STRV struct strv commits = {0};
+    strv_push(&commits, commit);
+    add_commits(add_named(list, kind, path, reason), &commits);
 }
 
 void blockers_move(blocker_list *to, blocker_list *from, int launch)
 {
     LIST_EACH (blocker, *from) {
         blocker->launch = launch;
-        add(to, blocker);
+        add_commits(add(to, blocker), &blocker->commits);
     }
     blockers_free(from);
 }
@@ -47,6 +77,7 @@ void blockers_free(blocker_list *blockers)
         free(blocker->id);
         free(blocker->kind);
         free(blocker->detail);
+        strv_free(&blocker->commits);
     }
     free(blockers->items);
     *blockers = (blocker_list){0};
@@ -68,6 +99,7 @@ void findings_free(struct findings *findings)
     free(findings->commits.items);
     free(findings->moves.items);
     blockers_free(&findings->blockers);
+    blockers_free(&findings->notices);
     strv_free(&findings->committed_names);
     *findings = (struct findings){0};
 }

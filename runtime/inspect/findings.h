@@ -8,7 +8,8 @@ struct blocker {
     char *id; /* "<kind>:<subject>" or "<kind>", safe to print */
     char *kind;
     char *detail;
-    int launch; /* the number of the launch after which it was found */
+    int launch;          /* the number of the launch after which it was found */
+    struct strv commits; /* those that it is about; `detail` ends with them */
 };
 
 typedef LIST(struct blocker) blocker_list;
@@ -31,6 +32,7 @@ struct findings {
     LIST(struct ref_move) moves; /* the first of them */
     int refs_moved;
     blocker_list blockers;
+    blocker_list notices;
     struct strv committed_names; /* the protected names that those commits leave in the root */
 };
 
@@ -41,6 +43,10 @@ void findings_free(struct findings *findings);
 void findings_block(struct findings *findings, const char *kind, const char *subject,
                     const char *format, ...) PRINTF(4, 5);
 
-/* Moves to `to` each of `from` that it lacks, as found after this launch. */
+/* Adds "<kind>:<path>" to a list of blockers or notices, or adds the commit to the one there. */
+void blockers_blame(blocker_list *list, const char *kind, const char *path, const char *commit,
+                    const char *reason);
+
+/* Moves to `to` each blocker and commit of `from` that it lacks, as found after this launch. */
 void blockers_move(blocker_list *to, blocker_list *from, int launch);
 void blockers_free(blocker_list *blockers);

@@ -15,6 +15,7 @@ static const struct field blocker_fields[] = {
     {"kind", MEMBER(struct blocker, kind)},
     {"detail", MEMBER(struct blocker, detail)},
     {"launch", MEMBER(struct blocker, launch), ALWAYS},
+    {"commits", MEMBER(struct blocker, commits)},
     {0},
 };
 
@@ -149,6 +150,7 @@ static const struct field lane_fields[] = {
 
 static const struct field history_fields[] = {
     {"blockers", ITEMS(struct record, blockers, blocker_fields), ALWAYS},
+    {"notices", ITEMS(struct record, notices, blocker_fields), ALWAYS},
     {"launches", ITEMS(struct record, launches, entry_fields), ALWAYS},
     {"landings", ITEMS(struct record, landings, landing_fields), ALWAYS},
     {0},

@@ -75,6 +75,7 @@ void record_free(struct record *record)
     free(record->launches.items);
     free(record->landings.items);
     blockers_free(&record->blockers);
+    blockers_free(&record->notices);
     snapshot_free(&record->pending);
     lane_free(&record->lane);
     free(record->dir);

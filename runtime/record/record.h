@@ -72,6 +72,7 @@ struct landing {
 struct record {
     struct lane lane;
     blocker_list blockers;
+    blocker_list notices;
     LIST(struct entry) launches;
     LIST(struct landing) landings;
 

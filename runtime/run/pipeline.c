@@ -147,6 +147,7 @@ int pipeline_record(struct record *record, struct error *err)
 {
     struct entry *entry = LIST_LAST(record->launches);
     blockers_move(&record->blockers, &entry->findings.blockers, entry->number);
+    blockers_move(&record->notices, &entry->findings.notices, entry->number);
     snapshot_free(&record->pending);
     return store_save(record, err);
 }
