@@ -161,7 +161,7 @@ at_a_terminal() {
     printf '\xef\xbb\xbfmend the caf\xc3\xa9\r\n' | iconv -f UTF-8 -t UTF-16LE >task.md
     fence run --lane a --brief task.md
     assert_success
-    assert_output "$(dirname "$(field a .record)")/a/brief.md"
+    assert_output "$CHECKOUT/.abcd/.work.local/run/$(field a .run_id)/a/brief.md"
     for words in "commit here" "Never push" "write the receipt" "cannot stash" "mend the café"; do
         grep -q "$words" "$output"
     done

@@ -133,7 +133,8 @@ TABLE
     assert_success
     refute_output --partial alias
     mkdir "$WORLD/elsewhere"
-    ln -s "$WORLD/elsewhere" .abcd
+    mkdir -p "$HOME/.abcd.noindex"
+    ln -s "$WORLD/elsewhere" "$HOME/.abcd.noindex/kept"
     fence exec -- true
     assert_failure 2
     assert_said "symbolic link"

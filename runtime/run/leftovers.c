@@ -3,12 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/dir.h"
 #include "base/path.h"
-#include "fence/derive.h"
 #include "git/git.h"
 #include "git/refs.h"
 #include "record/judge.h"
+#include "run/fenced.h"
 
 /* Whether another branch, a tag or a remote has all of `head`. */
 static bool is_kept_elsewhere(const struct record *record, const char *head)
@@ -51,29 +50,6 @@ static int refuse_commits(struct record *record, struct error *err)
     return 0;
 }
 
-/* git status obeys what a launch may have written, so it runs in a fence that writes nothing. */
-static int read_status(struct session *session, const struct lane *lane, struct proc_result *result,
-                       struct error *err)
-{
-    const char *const *argv =
-        STR_LIST("git", "-C", lane->worktree.path, "--no-optional-locks", "status", "--porcelain");
-    if (session->config.off) {
-        struct git_call status = {.args = argv + 1, .mode = GIT_POPULATE, .dir = "/"};
-        return git_try(lane->repo, &status, result, err);
-    }
-    AUTO_POLICY struct policy policy = {0};
-    if (lane->kind == LANE_PRIVATE) {
-        /* git-lfs keeps a copy of each file that it is asked about. */
-        AUTO_FREE char *lfs = path_join(lane->worktree.git_dir, "lfs");
-        if (dir_make(lfs, 0777, NULL) == 0)
-            policy_add(&policy, RULE_WRITE, lfs, "git-lfs");
-    }
-    if (policy_hide_secrets(&session->config, NULL, &policy, err) < 0 ||
-        session_check(session, err) < 0)
-        return -1;
-    return fence_capture(&session->fence, &policy, argv, result, err);
-}
-
 int leftovers_refuse(struct session *session, struct record *record, struct error *err)
 {
     const struct lane *lane = &record->lane;
@@ -83,13 +59,12 @@ int leftovers_refuse(struct session *session, struct record *record, struct erro
         return -1;
     if (!path_is_dir(lane->worktree.path))
         return 0;
-    AUTO_RESULT struct proc_result result = {0};
-    if (read_status(session, lane, &result, err) < 0)
+    AUTO_BUF struct buf changes = {0};
+    if ((!session->config.off && session_check(session, err) < 0) ||
+        fenced_git(session, &lane->worktree, NULL, STR_LIST("status", "--porcelain"), &changes,
+                   err) < 0)
         return error_wrap(err, "cannot tell whether it has uncommitted changes");
-    if (result.status != 0)
-        return error_set(err, "cannot tell whether it has uncommitted changes: %.300s",
-                         result.err.data);
-    if (result.out.len)
-        return error_set(err, "its worktree has uncommitted changes:\n%.1000s", result.out.data);
+    if (changes.len)
+        return error_set(err, "its worktree has uncommitted changes:\n%.1000s", changes.data);
     return 0;
 }

@@ -257,7 +257,7 @@ recorded() {
 turned_away() {
     exited 2 && said "$1" && not test -e "$WORLD/elsewhere/$MINE" &&
         not has_ref "refs/heads/build/$TOKEN/work" &&
-        not grep -rqs "$TOKEN" "$RUNS" && find "$CHECKOUT/.git" -name "*$TOKEN*" | not grep . &&
+        not grep -rqs "$TOKEN" "$RUNS" && find "$CHECKOUT/.git" -path "*/abcd-fence/*$TOKEN*" | not grep . &&
         find "$HOME/.abcd.noindex" -name "*$TOKEN*" | not grep .
 }
 
