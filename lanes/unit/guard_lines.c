@@ -5,22 +5,75 @@
 
 TestSuite(guard_lines, .init = guard_world_make, .fini = guard_world_remove);
 
-Test(guard_lines, everyday_work_is_allowed)
+/* Expects each line of the table to get `expected`, or where that is NULL, its heading's rule. */
+static void expect_table(const char *name, size_t at_least, const char *expected)
 {
     AUTO_STRV struct strv lines = {0}, rules = {0};
-    cr_assert_eq(lines_read("lanes/unit/guard-lines/everyday.txt", &lines, &rules, NULL), 0);
-    cr_assert_geq(lines.len, 300);
-    STRV_EACH (line, &lines)
-        expect_judged(line, "allow");
+    AUTO_FREE char *path = str_format("lanes/unit/guard-lines/%s.txt", name);
+    cr_assert_eq(lines_read(path, &lines, &rules, NULL), 0);
+    cr_assert_geq(lines.len, at_least);
+    for (size_t i = 0; i < lines.len; i++)
+        expect_judged(lines.items[i],
+                      str_or(expected, kept(str_format("abcd guard: %s", rules.items[i]))));
+}
+
+Test(guard_lines, everyday_work_is_allowed)
+{
+    expect_table("everyday", 600, "allow");
 }
 
 Test(guard_lines, each_mistake_is_denied_by_its_own_rule)
 {
+    expect_table("denied", 500, NULL);
+}
+
+Test(guard_lines, a_fence_lets_inline_code_through_and_no_mistake)
+{
+    expect_table("fenced", 30, "abcd guard: ");
+    world_fence();
+    expect_table("fenced", 30, "allow");
+    expect_table("fenced-denied", 30, NULL);
+}
+
+Test(guard_lines, advice_works_on_the_first_try)
+{
     AUTO_STRV struct strv lines = {0}, rules = {0};
-    cr_assert_eq(lines_read("lanes/unit/guard-lines/denied.txt", &lines, &rules, NULL), 0);
-    cr_assert_geq(lines.len, 200);
-    for (size_t i = 0; i < lines.len; i++)
-        expect_judged(lines.items[i], kept(str_format("abcd guard: %s ", rules.items[i])));
+    cr_assert_eq(lines_read("lanes/unit/guard-lines/advised.txt", &lines, &rules, NULL), 0);
+    cr_assert(lines.len >= 75 && lines.len % 3 == 0);
+    for (size_t i = 0; i < lines.len; i += 3) {
+        expect_judged(lines.items[i], lines.items[i + 1]);
+        expect_judged(lines.items[i + 2], "allow");
+    }
+}
+
+Test(guard_lines, each_example_in_advice_is_allowed)
+{
+    size_t examples = 0;
+    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+        AUTO(verdict_free) struct verdict verdict = rule_denial(rule, "");
+        AUTO_STRV struct strv parts = {0};
+        strv_split(&parts, verdict.advice, "`");
+        for (size_t i = 1; i < parts.len; i += 2, examples++)
+            expect_judged(parts.items[i], "allow");
+    }
+    cr_assert_geq(examples, 10);
+}
+
+/* bash is the witness: the path that a denial names is the one that the word comes to. */
+Test(guard_lines, a_word_comes_to_what_bash_makes_of_it)
+{
+    const char *set = "f=src/a.b/c.tar.gz; s='x y'; e=; t=src/; ";
+    for (const char *const *word = STR_LIST(
+             "$f", "${f%.*}", "${f%%.*}", "${f#*/}", "${f##*/}", "${f%/*}", "${f%none}", "${f/a/Z}",
+             "${f//a/Z}", "${f//.}", "${f:-z}", "${f:?}", "$s", "a${e}b", "${s// /_}",
+             "$(basename $f .gz)", "$(basename $t)", "$(dirname $f)", "a$(dirname $t)b", "`pwd`",
+             "$PWD", "$(git rev-parse --show-toplevel)", "$(realpath $t)");
+         *word; word++) {
+        const char *real = world_shell(
+            kept(str_format("bash <<'END'\n%secho \"/srv/x/%s\" | tr -s /\nEND", set, *word)));
+        expect_judged(kept(str_format("%srm \"/srv/x/%s\"", set, *word)),
+                      kept(str_format("rm removes %s, which", real)));
+    }
 }
 
 Test(guard_lines, real_bash_parses_all_that_is_handed_back)
@@ -107,4 +160,6 @@ Test(guard_lines, size_and_nesting_have_limits, .timeout = 120)
     expect_judged(repeated("eval ", "ls", "", 10000), "[too-complex]");
     expect_judged(repeated("", "echo ", "{a,b}", 40), "[too-complex]");
     expect_judged("a() { a; a; }; a", "allow");
+    expect_judged(kept(str_format("a=aa; %s", repeated("a=$a$a; ", "ls", "", 40))),
+                  "[too-complex]");
 }

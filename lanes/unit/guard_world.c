@@ -7,6 +7,7 @@
 #define RUN_DIR "project/.abcd/.work.local/run/1/fix"
 
 static struct guard *guard;
+static bool fenced;
 
 const char *world_shell(const char *line)
 {
@@ -36,6 +37,7 @@ void guard_world_make(void)
                 "git -C ~/project worktree add -q ~/lanes/other\n"
                 "mkdir -p ~/" RUN_DIR " ~/notes/old ~/dotfiles ~/.claude .abcd .githooks\n"
                 "mkdir -p src docs build/objects scripts vendor/lib/.git\n"
+                "touch src/main.c src/util.c 'docs/a b.md'\n"
                 "touch a.o b.o notes.txt opencode.json .githooks/pre-commit ~/notes/today.txt\n"
                 "ln -s dotfiles/zshrc ~/.zshrc\n"
                 "ln -s ~/notes outside-link\n"
@@ -59,10 +61,16 @@ struct guard *world_guard(void)
     if (!guard)
         guard = guard_open(&(struct guard_options){scratch("lanes/fix"),
                                                    world_shell("git rev-parse HEAD"),
-                                                   STR_LIST(scratch(RUN_DIR))},
+                                                   STR_LIST(scratch(RUN_DIR)), fenced},
                            &err);
     cr_assert_not_null(guard, "%s", err.message);
     return guard;
+}
+
+void world_fence(void)
+{
+    guard_close(&guard);
+    fenced = true;
 }
 
 const char *judged(const char *line)

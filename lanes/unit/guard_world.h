@@ -15,6 +15,8 @@ void guard_world_remove(void);
 const char *world_shell(const char *line);
 /* The world's guard, opened on first use with the tree's HEAD as its base. */
 struct guard *world_guard(void);
+/* From now on, lines are judged as in a fenced launch. */
+void world_fence(void);
 /* "allow", or the denial's message. */
 const char *judged(const char *line);
 

@@ -15,11 +15,11 @@ void assign_judge(struct scan *scan, struct shell shell, struct word assignment)
         return;
     AUTO_FREE char *name = str_ndup(assignment.text, strcspn(assignment.text, "[+="));
     struct word value = word_rest(assignment, len);
-    if (scan_spend(scan, scan->variables.len))
-        env_set(&scan->variables, name, value.text);
+    if (scan_spend(scan, scan->assigned.len))
+        env_set(&scan->assigned, name, value.text);
     scan->arithmetic |= assignment.text[strlen(name)] == '[';
     scan->smuggled |= strstr(value.text, "$(") || strchr(value.text, '`');
-    scan->wrote |= str_eq(name, "GLOBIGNORE"); /* globs then match dot names too */
+    scan->linked |= str_eq(name, "GLOBIGNORE"); /* globs then match dot names too */
 
     if (str_eq(name, "BASH_ALIASES"))
         scan_deny(scan, RULE_ALIAS, "Setting BASH_ALIASES changes what later words run.");

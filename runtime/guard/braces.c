@@ -104,6 +104,19 @@ static const char *read_braces(const char *open, struct strv *items)
     return *at ? at + 1 : at;
 }
 
+/* A space that is not escaped came from an unquoted variable, and parts two words. */
+static void add_fields(struct scan *scan, const char *raw, const char *escaped, struct words *words)
+{
+    if (!*escaped && strpbrk(raw, "'\""))
+        words_add(&scan->pool, words, finish(scan, raw, escaped, true));
+    for (const char *end; *(escaped += strspn(escaped, " ")); escaped = end) {
+        for (end = escaped; *end && *end != ' ';)
+            end = step(end);
+        AUTO_FREE char *field = str_ndup(escaped, (size_t)(end - escaped));
+        words_add(&scan->pool, words, finish(scan, raw, field, true));
+    }
+}
+
 static void expand_into(struct scan *scan, const char *raw, const char *escaped,
                         struct words *words)
 {
@@ -124,7 +137,7 @@ static void expand_into(struct scan *scan, const char *raw, const char *escaped,
         scan_leave(scan);
         return;
     }
-    words_add(&scan->pool, words, finish(scan, raw, escaped, true));
+    add_fields(scan, raw, escaped, words);
 }
 
 struct words braces_expand(struct scan *scan, const char *raw, const char *escaped)

@@ -4,6 +4,7 @@
 
 #include "guard/assign.h"
 #include "guard/interpreters.h"
+#include "guard/variables.h"
 
 static struct dirs judge_cd(const struct call *call)
 {
@@ -42,14 +43,14 @@ static void judge_settings(const struct call *call)
     if ((str_eq(call->name, "alias") && defines) ||
         (turns_on && has_word(call->args, "expand_aliases posix aliases")))
         scan_deny(call->scan, RULE_ALIAS, "An alias changes what later words run.");
-    call->scan->wrote |= turns_on && has_word(call->args, "dotglob nocaseglob globstar globdots");
+    call->scan->linked |= turns_on && has_word(call->args, "dotglob nocaseglob globstar globdots");
 }
 
 /* Notes each operand that bash will evaluate: as arithmetic, or as a name with an index. */
 static void judge_names(const struct call *call)
 {
     struct scan *scan = call->scan;
-    bool declares = list_has("declare typeset local export readonly", call->name);
+    bool declares = list_has(DECLARING, call->name);
     bool reads = list_has("read mapfile readarray", call->name);
     struct options options = options_leading(&scan->pool, call->args, "-v");
     struct words names = options.operands;
@@ -67,24 +68,101 @@ static void judge_names(const struct call *call)
     }
 }
 
+/* export and its kin. An attribute changes what later assignments do, or which name they reach. */
+static void follow_declaration(const struct call *call, struct shell *shell)
+{
+    struct scan *scan = call->scan;
+    struct options options = options_leading(&scan->pool, call->args, "");
+    bool exports = str_eq(call->name, "export");
+    if (options_has(&options, "-n") && !exports)
+        variables_spoil(scan, NULL);
+    EACH_WORD (word, options.operands) {
+        const char *name = variables_name(scan, word->text);
+        if (strpbrk(name, MARKS) || word->pattern)
+            variables_forget(scan, shell, NULL);
+        else if (options.names.len)
+            variables_spoil(scan, name);
+        else if (word_assignment(word->text) &&
+                 (shell->in_function || !str_eq(call->name, "local")))
+            variables_assign(scan, shell, *word);
+        else if (!exports)
+            variables_forget(scan, shell, name);
+        if (str_eq(call->name, "readonly"))
+            variables_freeze(scan, name);
+    }
+}
+
+/* The builtins that set the variables that their operands name. */
+static void follow_setter(const struct call *call, struct shell *shell)
+{
+    struct scan *scan = call->scan;
+    bool prints = str_eq(call->name, "printf");
+    struct options options = options_leading(&scan->pool, call->args, prints ? "-v" : "-a -d");
+    struct words names = options_values(&scan->pool, &options, "-v -a");
+    if (!prints)
+        words_extend(&scan->pool, &names, options.operands);
+    EACH_WORD (word, names)
+        variables_forget(scan, shell, word_fixed(*word) ? variables_name(scan, word->text) : NULL);
+    /* As in find src | while read -r file. */
+    if (str_eq(call->name, "read") && names.len == 1 && word_fixed(names.at[0]) &&
+        shell->piped.len == 1 && !words_text(options_values(&scan->pool, &options, "-d"), 0)[0] &&
+        !options_has(&options, "-a -n -N -u"))
+        variables_set(scan, shell, names.at[0].text, shell->piped);
+}
+
+/* The code can run between any two commands, so what it sets is never known again. */
+static void judge_trap(const struct call *call, const char *code)
+{
+    struct scan *scan = call->scan;
+    struct trap trap = {code, call->shell, scan->clock, scan->wrote};
+    scan_eval(scan, call->shell, code);
+    variables_spoil_since(scan, trap.moment);
+    if (!scan->script)
+        *APPEND(scan->traps, scan->trap_count) = trap;
+}
+
+void builtins_judge_traps(struct scan *scan)
+{
+    for (size_t i = 0, count = scan->trap_count; i < count; i++) {
+        struct trap trap = scan->traps[i];
+        scan->wrote = trap.wrote;
+        variables_forget_since(scan, &trap.shell, trap.moment);
+        if (scan->clock > trap.moment)
+            scan_eval(scan, trap.shell, trap.code);
+    }
+}
+
 bool builtins_judge(const struct call *call, struct flow *flow)
 {
     struct scan *scan = call->scan;
     struct words operands = words_from(call->args, str_eq(words_text(call->args, 0), "--"));
+    struct shell shell = call->shell;
     judge_settings(call);
     judge_names(call);
     if (list_has("cd pushd", call->name)) {
-        flow->ok = judge_cd(call);
+        flow->ok.dirs = judge_cd(call);
+        if (str_eq(dirs_only(&flow->ok.dirs), dirs_only(&shell.dirs)))
+            flow->failed = (struct shell){0}; /* it is there already */
     } else if (str_eq(call->name, "popd")) {
-        flow->ok = (struct dirs){.unknown = true};
+        flow->ok.dirs = (struct dirs){.unknown = true};
     } else if (str_eq(call->name, "exit")) {
         *flow = (struct flow){0};
     } else if (str_eq(call->name, "eval")) {
-        *flow = scan_code(scan, call->shell, words_join(&scan->pool, operands));
+        *flow = scan_eval(scan, shell, words_join(&scan->pool, operands));
     } else if (str_eq(call->name, "trap") && operands.len > 1) {
-        scan_code(scan, call->shell, operands.at[0].text);
+        judge_trap(call, operands.at[0].text);
     } else if (list_has("source .", call->name) && operands.len) {
         interpreters_judge_script(call, operands.at[0], false);
+        /* A virtual environment's script sets only names of its own. */
+        if (!str_ends(operands.at[0].text, "/bin/activate"))
+            variables_forget(scan, &shell, NULL);
+        *flow = flow_stay(shell);
+    } else if (list_has(DECLARING, call->name)) {
+        follow_declaration(call, &shell);
+        *flow = flow_stay(shell);
+    } else if (list_has("read mapfile readarray getopts unset printf", call->name)) {
+        follow_setter(call, &shell);
+        *flow = flow_stay(shell);
     } else {
         return false;
     }

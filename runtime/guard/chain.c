@@ -7,6 +7,7 @@
 #include "guard/command.h"
 #include "guard/expand.h"
 #include "guard/targets.h"
+#include "guard/variables.h"
 
 enum joint {
     JOINT_AND, /* the first link too */
@@ -158,22 +159,30 @@ static struct words read_span(struct chain *chain, struct shell shell, struct sp
     return expand(chain->scan, shell, chain->source, span.start, span.end, reading);
 }
 
-/* An array may hold comments, which are not words. */
-static void read_array(struct chain *chain, struct shell shell, struct span span)
+/* An array may hold comments, which are not words. Returns no words where they are unknown. */
+static struct words read_array(struct chain *chain, struct shell shell, struct span span)
 {
     uint32_t from = (uint32_t)(span.start - chain->source->text);
     AUTO_NODES struct nodes items = syntax_children(ts_node_named_descendant_for_byte_range(
         ts_tree_root_node(chain->source->tree), from, from + 1));
+    struct words words = {0};
+    bool plain = true;
     for (size_t i = 1; i + 1 < items.len; i++) {
+        plain &= i == 1 || span.end != syntax_start(chain->source, items.at[i]);
         span.start = syntax_start(chain->source, items.at[i]);
         span.end = syntax_end(chain->source, items.at[i]);
         chain->scan->arithmetic |= *span.start == '[';
-        read_span(chain, shell, span, READ_TEST);
+        plain &= *span.start != '[' && !memchr(span.start, '(', (size_t)(span.end - span.start));
+        words_extend(&chain->scan->pool, &words,
+                     read_span(chain, shell, span, plain ? READ_WORD : READ_TEST));
     }
+    return plain ? words : (struct words){0};
 }
 
 static void read_redirect(struct chain *chain, struct shell *shell, struct span span)
 {
+    if (span.role != ROLE_OUTPUT && span.role != ROLE_DUPLICATE)
+        shell->piped = (struct words){0};
     if (span.role == ROLE_DOCUMENT)
         read_span(chain, *shell, span, READ_QUOTED);
     if (span.role == ROLE_DOCUMENT || span.role == ROLE_LITERAL) {
@@ -199,33 +208,89 @@ static void check_stray(struct scan *scan, const char *raw, bool first)
                   scan_show(scan, raw));
 }
 
+/* A simple command, as its spans are read. */
+struct simple {
+    struct shell shell;    /* for its words and redirections */
+    struct shell assigned; /* after its assignments, which last only where it has no words */
+    struct words words;
+    const char *assignment; /* the latest, or NULL */
+    bool fallible;          /* an assignment takes the status of a command */
+};
+
+static void read_word(struct chain *chain, struct simple *simple, struct span span)
+{
+    struct scan *scan = chain->scan;
+    AUTO_FREE char *raw = str_ndup(span.start, (size_t)(span.end - span.start));
+    bool leads = simple->words.len == 0, assigns = word_assignment(raw) > 0;
+    check_stray(scan, raw, leads);
+    if (leads && assigns) {
+        EACH_WORD (word, read_span(chain, simple->assigned, span, READ_ASSIGNMENT)) {
+            assign_judge(scan, simple->assigned, *word);
+            simple->fallible |= !variables_assign(scan, &simple->assigned, *word);
+            simple->assignment = word->text;
+        }
+        simple->shell = shell_either(simple->shell, simple->assigned);
+        return;
+    }
+    bool declares = assigns && list_has(DECLARING, words_text(simple->words, 0));
+    words_extend(&scan->pool, &simple->words,
+                 read_span(chain, simple->shell, span, declares ? READ_ASSIGNMENT : READ_WORD));
+}
+
+/* The ( … ) completes the NAME= before it. */
+static void read_items(struct chain *chain, struct simple *simple, struct span span)
+{
+    struct scan *scan = chain->scan;
+    struct words items = read_array(chain, simple->assigned, span);
+    if (simple->words.len) {
+        struct word *last = &simple->words.at[simple->words.len - 1];
+        last->text = pool_format(&scan->pool, "%s" MARK_VARIABLE, last->text);
+    } else if (simple->assignment) {
+        const char *name = variables_name(scan, simple->assignment);
+        bool whole = simple->assignment[strlen(name)] == '=';
+        variables_set(scan, &simple->assigned, name, whole ? items : (struct words){0});
+        simple->fallible = true;
+    }
+}
+
+/* Whether the span is that of 2>/dev/null, which neither fails nor changes what is printed. */
+static bool only_quiets(const struct chain *chain, struct span span)
+{
+    static const char quiet[] = " 2>/dev/null";
+    return (size_t)(span.end - chain->source->text) >= strlen(quiet) &&
+           str_starts(span.end - strlen(quiet), quiet);
+}
+
 static struct flow walk_link(struct chain *chain, struct shell shell, const struct link *link)
 {
     struct scan *scan = chain->scan;
-    struct words words = {0};
+    struct simple simple = {shell, shell};
+    size_t moment = scan->clock;
+    bool redirected = false;
     for (size_t i = 0; i < link->count; i++) {
         struct span span = link->spans[i];
-        if (span.role == ROLE_ARRAY) {
-            read_array(chain, shell, span);
-            continue;
-        }
-        if (span.role != ROLE_WORD) {
-            read_redirect(chain, &shell, span);
-            continue;
-        }
-        AUTO_FREE char *raw = str_ndup(span.start, (size_t)(span.end - span.start));
-        bool assigns = word_assignment(raw) > 0;
-        check_stray(scan, raw, words.len == 0);
-        EACH_WORD (word, read_span(chain, shell, span, assigns ? READ_ASSIGNMENT : READ_WORD)) {
-            if (assigns && words.len == 0)
-                assign_judge(scan, shell, *word);
-            else
-                words_add(&scan->pool, &words, *word);
-        }
+        if (span.role == ROLE_WORD)
+            read_word(chain, &simple, span);
+        else if (span.role == ROLE_ARRAY)
+            read_items(chain, &simple, span);
+        else
+            read_redirect(chain, &simple.shell, span);
+        redirected |=
+            span.role != ROLE_WORD && span.role != ROLE_ARRAY && !only_quiets(chain, span);
     }
-    struct flow flow = ts_node_is_null(link->compound)
-                           ? command_judge(scan, shell, words)
-                           : scan_node(scan, shell, chain->source, link->compound);
+    struct flow flow = {.ok = simple.assigned};
+    if (simple.fallible)
+        flow.failed = simple.assigned;
+    if (!ts_node_is_null(link->compound))
+        flow = scan_node(scan, simple.shell, chain->source, link->compound);
+    else if (simple.words.len || redirected || !simple.assignment)
+        flow = command_judge(scan, simple.shell, simple.words);
+    if (redirected) { /* which can fail, and then nothing is run */
+        variables_forget_since(scan, &simple.shell, moment);
+        flow.failed = shell_either(flow.failed, simple.shell);
+    }
+    if (redirected || simple.assignment || !ts_node_is_null(link->compound))
+        flow.printed = (struct words){0};
     scan->wrote |= scan->writing;
     scan->writing = false;
     return flow;
@@ -240,10 +305,17 @@ static struct flow walk_pipeline(struct chain *chain, struct shell shell, size_t
         struct span name = head->count ? head->spans[0] : (struct span){ROLE_WORD, "", ""};
         int len = head->count ? (int)(name.end - name.start) : 0;
         shell.input = pool_format(&chain->scan->pool, "%.*s", len, name.start);
+        size_t moment = 0;
+        for (size_t i = first + 1; i < end; i++) {
+            shell.piped =
+                ts_node_is_null(chain->links[i - 1].compound) ? flow.listed : (struct words){0};
+            moment = chain->scan->clock;
+            flow = walk_link(chain, shell, &chain->links[i]);
+        }
+        /* zsh runs the last in this very shell. */
+        variables_forget_since(chain->scan, &shell, moment);
         flow = flow_stay(shell);
     }
-    for (size_t i = first + 1; i < end; i++)
-        walk_link(chain, shell, &chain->links[i]);
     return head->negated ? (struct flow){flow.failed, flow.ok} : flow;
 }
 
@@ -252,17 +324,17 @@ struct flow chain_walk(struct scan *scan, struct shell shell, const struct sourc
 {
     struct chain chain = {scan, source};
     flatten(&chain, node);
-    struct flow flow = {.ok = shell.dirs};
+    struct flow flow = {.ok = shell};
     for (size_t first = 0, end; first < chain.count && scan_spend(scan, 1); first = end) {
         for (end = first + 1; end < chain.count && chain.links[end].joint == JOINT_PIPE;)
             end++;
         bool on_failure = chain.links[first].joint == JOINT_OR;
-        struct dirs from = on_failure ? flow.failed : flow.ok;
-        if (from.count || from.unknown)
-            shell.dirs = from;
+        shell = shell_moved(shell, on_failure ? flow.failed : flow.ok);
         struct flow next = walk_pipeline(&chain, shell, first, end);
-        flow = on_failure ? (struct flow){dirs_union(flow.ok, next.ok), next.failed}
-                          : (struct flow){next.ok, dirs_union(flow.failed, next.failed)};
+        flow = on_failure ? (struct flow){shell_either(flow.ok, next.ok), next.failed}
+                          : (struct flow){next.ok, shell_either(flow.failed, next.failed)};
+        if (first == 0)
+            flow.printed = next.printed;
     }
     for (size_t i = 0; i < chain.count; i++)
         free(chain.links[i].spans);

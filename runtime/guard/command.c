@@ -9,6 +9,8 @@
 #include "guard/find.h"
 #include "guard/git.h"
 #include "guard/interpreters.h"
+#include "guard/outputs.h"
+#include "guard/variables.h"
 #include "guard/wrappers.h"
 
 #define HARNESSES "claude opencode codex gemini aider cursor-agent copilot qwen"
@@ -38,7 +40,7 @@ static struct flow judge_unfixed(struct scan *scan, struct shell shell, struct w
     }
     const char *start = program.raw + strspn(program.raw, "\"${");
     AUTO_FREE char *name = str_ndup(start, strcspn(start, "\"}:"));
-    const char *value = env_get(strv_list(&scan->variables), name);
+    const char *value = env_get(strv_list(&scan->assigned), name);
     if (!value && list_has("SHELL BASH", name))
         value = "sh";
     if (!value || !str_eq(program.text, MARK_VARIABLE))
@@ -59,12 +61,28 @@ static struct flow judge_unfixed(struct scan *scan, struct shell shell, struct w
 static bool judge_function(const struct call *call, struct flow *flow)
 {
     struct scan *scan = call->scan;
+    struct shell inside = call->shell;
+    inside.in_function = true;
     for (size_t i = scan->function_count; i-- > 0 && scan_spend(scan, 1);) {
-        if (!str_eq(scan->functions[i].name, call->name) || scan->functions[i].running)
+        if (!str_eq(scan->functions[i].name, call->name))
             continue;
+        if (scan->functions[i].running) {
+            /* Its next round starts with values that this one has not seen. */
+            if (scan->variable_count && !scan->all_spoiled && !scan->script) {
+                variables_spoil(scan, NULL);
+                scan_node(scan, inside, scan->functions[i].source, scan->functions[i].body);
+            }
+            continue;
+        }
+        size_t moment = scan->clock;
         scan->functions[i].running = true;
-        *flow = scan_node(scan, call->shell, scan->functions[i].source, scan->functions[i].body);
+        struct flow body =
+            scan_node(scan, inside, scan->functions[i].source, scan->functions[i].body);
         scan->functions[i].running = false;
+        /* It can return anywhere, and what it sets may be local. */
+        *flow = (struct flow){body.ok, body.failed};
+        variables_forget_since(scan, &flow->ok, moment);
+        variables_forget_since(scan, &flow->failed, moment);
         return true;
     }
     return false;
@@ -94,8 +112,13 @@ static struct flow judge_program(struct scan *scan, struct shell shell, struct w
         interpreters_judge_script(&call, program, true);
 
     struct flow flow = flow_stay(shell);
-    if (!judge_function(&call, &flow) && !builtins_judge(&call, &flow))
-        wrappers_judge(&call, &flow);
+    if (judge_function(&call, &flow) || builtins_judge(&call, &flow))
+        return flow;
+    if (!strchr(program.text, '/') || str_starts(program.text, "/usr/bin/")) {
+        flow.printed = outputs_text(&call);
+        flow.listed = outputs_listed(&call);
+    }
+    wrappers_judge(&call, &flow);
     return flow;
 }
 

@@ -42,7 +42,7 @@ static const char *judge_sed_command(const struct call *call, const char *at)
         return at + strspn(at, "gpiImM0123456789"); /* the flags e and w read as those commands */
     }
     if (command == 'e')
-        scan_deny(call->scan, RULE_INTERPRETER, "The sed script runs a command, with e.");
+        scan_deny(call->scan, RULE_INTERPRETER_RUNS, "The sed script runs a command, with e.");
     if (command == 'w' || command == 'W') {
         at += strspn(at, " \t");
         char *file = pool_keep(&call->scan->pool, str_ndup(at, strcspn(at, "\n")));
@@ -115,7 +115,7 @@ static void judge_awk(const struct call *call)
     }
     EACH_WORD (program, programs)
         if (awk_runs_command(program->text))
-            scan_deny(call->scan, RULE_INTERPRETER, "The awk program runs a command.");
+            scan_deny(call->scan, RULE_INTERPRETER_RUNS, "The awk program runs a command.");
     if (str_eq(words_text(options_values(pool, &options, "-i --include"), 0), "inplace"))
         EACH_WORD (file, files)
             target_judge(call, *file, EFFECT_WRITE);
@@ -131,7 +131,7 @@ static void judge_vim(const struct call *call)
             words_add(&call->scan->pool, &commands, *operand);
     EACH_WORD (command, commands)
         if (strchr(command->text, '!'))
-            scan_deny(call->scan, RULE_INTERPRETER,
+            scan_deny(call->scan, RULE_INTERPRETER_RUNS,
                       "The %s command holds a !, which can run a shell command.", call->name);
     if (line_editor && call->shell.input)
         scan_deny(

@@ -1,10 +1,12 @@
 #include "guard/expand.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "guard/braces.h"
+#include "guard/parameter.h"
+#include "guard/variables.h"
 
 struct reader {
     struct scan *scan;
@@ -13,6 +15,8 @@ struct reader {
     const char *at;
     const char *end;
     struct buf out; /* with a backslash before each quoted character that braces.c would act on */
+    bool assigned;  /* a variable that the line sets went into it */
+    struct listing *listing;
 };
 
 static void read_text(struct reader *reader, enum reading reading, char closer);
@@ -30,9 +34,32 @@ static char peek(const struct reader *reader, size_t ahead)
 
 static void add_literal(struct reader *reader, char c)
 {
-    if (strchr("\\*?[]{},~", c))
+    if (strchr("\\*?[]{},~ ", c))
         buf_addc(&reader->out, '\\');
     buf_addc(&reader->out, c);
+}
+
+/* The value of an expansion. Outside quotes, the shell splits it and matches its globs. */
+static void add_value(struct reader *reader, enum reading reading, struct word value)
+{
+    bool bare = reading == READ_WORD;
+    if (!scan_spend(reader->scan, strlen(value.text)) ||
+        (bare && (strchr(value.text, '\\') || reader->scan->resplit))) {
+        buf_adds(&reader->out, MARK_VARIABLE);
+        return;
+    }
+    for (const char *at = value.text; *at; at++) {
+        if (bare && strchr(" \t\n*?[]", *at))
+            buf_addc(&reader->out, isspace((unsigned char)*at) ? ' ' : *at);
+        else
+            add_literal(reader, *at);
+    }
+    reader->listing = value.listing ? value.listing : reader->listing;
+}
+
+static void add_output(struct reader *reader, enum reading reading, struct words printed)
+{
+    add_value(reader, reading, printed.len ? printed.at[0] : word_of(MARK_OUTPUT));
 }
 
 static void misread(struct reader *reader)
@@ -78,7 +105,7 @@ static void read_ansi(struct reader *reader)
         reader->at++;
 }
 
-static void read_backticks(struct reader *reader)
+static void read_backticks(struct reader *reader, enum reading reading)
 {
     AUTO_BUF struct buf code = {0};
     for (reader->at++; peek(reader, 0) && peek(reader, 0) != '`'; reader->at++) {
@@ -91,8 +118,7 @@ static void read_backticks(struct reader *reader)
         return;
     }
     reader->at++;
-    scan_code(reader->scan, reader->shell, buf_text(&code));
-    buf_adds(&reader->out, MARK_OUTPUT);
+    add_output(reader, reading, scan_eval(reader->scan, reader->shell, buf_text(&code)).printed);
 }
 
 /* The bracket that closes the one at `open`, or NULL. */
@@ -113,8 +139,8 @@ static const char *closing(const char *open, const char *end)
     return NULL;
 }
 
-/* $( ), <( ) or >( ). The tree lacks those in a pattern or a here-document. */
-static void read_substitution(struct reader *reader)
+/* $( ), <( ) or >( ). The tree lacks those in a pattern or a here-document. Returns its output. */
+static struct words read_substitution(struct reader *reader)
 {
     const struct source *source = reader->source;
     uint32_t offset = (uint32_t)(reader->at - source->text);
@@ -123,18 +149,17 @@ static void read_substitution(struct reader *reader)
     const char *start = syntax_start(source, node);
     if (syntax_is(node, "command_substitution process_substitution") &&
         start + strspn(start, " \t\n") == reader->at && syntax_end(source, node) <= reader->end) {
-        scan_node(reader->scan, reader->shell, source, node);
         reader->at = syntax_end(source, node);
-        return;
+        return scan_node(reader->scan, reader->shell, source, node).printed;
     }
     const char *close = closing(reader->at + 1, reader->end);
     if (!close) {
         misread(reader);
-        return;
+        return (struct words){0};
     }
     AUTO_FREE char *code = str_ndup(reader->at + 2, (size_t)(close - reader->at - 2));
-    scan_code(reader->scan, reader->shell, code);
     reader->at = close + 1;
+    return scan_eval(reader->scan, reader->shell, code).printed;
 }
 
 /* Whether text that bash evaluates could come to more than the numbers written in it. */
@@ -175,22 +200,28 @@ static bool evaluates(const char *at, const char *end)
     return str_starts(at, "@P") || (*at == ':' && !strchr("-=?+", at[1]) && holds_names(at, end));
 }
 
-/*
- * A launch names its temporary folder and its receipt by variables alone, so those two count as
- * fixed, in a line that does nothing with them but read them.
- */
-static void add_variable(struct reader *reader, const char *start, size_t len)
+/* ${NAME…}, where `form` is what follows the name. */
+static void add_variable(struct reader *reader, enum reading reading, const char *name,
+                         const char *form)
 {
-    AUTO_FREE char *name = str_ndup(start, len);
-    const char *line = reader->scan->line;
-    const char *value = list_has("TMPDIR ABCD_FENCE_RECEIPT", name) ? getenv(name) : NULL;
-    for (const char *at = line; value && (at = strstr(at, name)); at++)
-        if (at == line || !(strchr("${", at[-1]) || is_name_char(at[-1])))
-            value = NULL;
-    if (!value || *value != '/' || strpbrk(value, " \t\n*?["))
-        value = MARK_VARIABLE;
-    for (; *value; value++)
-        add_literal(reader, *value);
+    struct scan *scan = reader->scan;
+    const struct words *value = variables_get(scan, &reader->shell, name);
+    bool each = str_eq(form, "[@]");
+    char *text = value && value->len == 1 ? parameter_apply(value->at[0].text, form) : NULL;
+    if (text) {
+        add_value(reader, reading,
+                  (struct word){"", pool_keep(&scan->pool, text), NULL, value->at[0].listing});
+    } else if (value && each) {
+        for (size_t i = 0; i < value->len; i++) {
+            buf_adds(&reader->out, i ? " " : "");
+            add_value(reader, reading, value->at[i]);
+        }
+    } else {
+        buf_adds(&reader->out, MARK_VARIABLE);
+    }
+    if (value && !text && strchr(form, '='))
+        variables_spoil(scan, name);
+    reader->assigned |= value && env_get(strv_list(&scan->assigned), name) && !str_eq(name, "HOME");
 }
 
 static void read_braced(struct reader *reader, enum reading reading)
@@ -203,18 +234,34 @@ static void read_braced(struct reader *reader, enum reading reading)
     buf_truncate(&reader->out, before);
     while (name_end < reader->at && is_name_char(*name_end))
         name_end++;
-    bool own_value = *name_end == '}' || str_starts(name_end, ":-") || str_starts(name_end, ":?");
-    add_variable(reader, start, own_value ? (size_t)(name_end - start) : 0);
+    AUTO_FREE char *name = str_ndup(start, (size_t)(name_end - start));
+    AUTO_FREE char *form =
+        str_ndup(name_end, name_end < reader->at ? (size_t)(reader->at - name_end) - 1 : 0);
+    add_variable(reader, reading, name, form);
+}
+
+static void read_unbraced(struct reader *reader, enum reading reading)
+{
+    char first = peek(reader, 1);
+    size_t len = 1;
+    while ((isalpha((unsigned char)first) || first == '_') && is_name_char(peek(reader, len + 1)))
+        len++;
+    AUTO_FREE char *name = str_ndup(reader->at + 1, len);
+    reader->at += len + 1;
+    /* bash expands braces first, which lengthens the name; zsh reads $a[1] and $a:h as one. */
+    char next = peek(reader, 0);
+    bool goes_on = next == '[' || (next == '{' && reading == READ_WORD) ||
+                   (next == ':' && isalpha((unsigned char)peek(reader, 1)));
+    add_variable(reader, reading, goes_on ? "" : name, "");
 }
 
 static void read_dollar(struct reader *reader, enum reading reading)
 {
     char next = peek(reader, 1);
     if ((next == '[' || (next == '(' && peek(reader, 2) == '(')) && read_arithmetic(reader)) {
-        buf_adds(&reader->out, MARK_VARIABLE);
+        buf_adds(&reader->out, SOME_NUMBER);
     } else if (next == '(') {
-        read_substitution(reader);
-        buf_adds(&reader->out, MARK_OUTPUT);
+        add_output(reader, reading, read_substitution(reader));
     } else if (next == '{') {
         read_braced(reader, reading);
     } else if (next == '\'' && reading != READ_QUOTED) {
@@ -222,11 +269,7 @@ static void read_dollar(struct reader *reader, enum reading reading)
     } else if (next == '"' && reading != READ_QUOTED) {
         reader->at++;
     } else if (is_name_char(next) || (next && strchr("@*#?$!-", next))) {
-        size_t len = 1;
-        while ((isalpha((unsigned char)next) || next == '_') && is_name_char(peek(reader, len + 1)))
-            len++;
-        add_variable(reader, reader->at + 1, len);
-        reader->at += len + 1;
+        read_unbraced(reader, reading);
     } else {
         buf_addc(&reader->out, *reader->at++);
     }
@@ -260,7 +303,7 @@ static void read_piece(struct reader *reader, enum reading reading, char closer)
     } else if (c == '$') {
         read_dollar(reader, reading);
     } else if (c == '`') {
-        read_backticks(reader);
+        read_backticks(reader, reading);
     } else if (c == '"' && (!quoted || closer == '}')) {
         reader->at++;
         read_text(reader, READ_QUOTED, '"');
@@ -307,7 +350,14 @@ struct words expand(struct scan *scan, struct shell shell, const struct source *
     AUTO_FREE char *escaped = buf_steal(&reader.out);
     const char *raw = pool_keep(&scan->pool, str_ndup(start, (size_t)(end - start)));
     if (reading == READ_WORD)
-        return braces_expand(scan, raw, escaped);
-    words_add(&scan->pool, &words, braces_none(scan, raw, escaped));
+        words = braces_expand(scan, raw, escaped);
+    else
+        words_add(&scan->pool, &words, braces_none(scan, raw, escaped));
+    for (struct word *word = words.at; word && word < words.at + words.len; word++) {
+        word->listing = reader.listing;
+        /* The registry reads words as written, and is shown what the line's variables stand for. */
+        if (reader.assigned && !strpbrk(word->text, MARKS))
+            word->raw = pool_keep(&scan->pool, text_shell_word(word->text));
+    }
     return words;
 }

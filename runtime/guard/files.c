@@ -80,6 +80,19 @@ static void judge_link(const struct call *call, struct word source, struct word 
                  EFFECT_WRITE);
 }
 
+/* A link that the line makes or moves is not yet where we look. */
+static bool makes_links(const struct call *call, const struct options *options,
+                        struct words sources)
+{
+    bool links = str_eq(call->name, "ln") || options_has(options, "-s --symbolic-link -l --link");
+    EACH_WORD (source, sources) {
+        struct dirs found = dirs_enter(call->scan, call->shell.dirs, *source);
+        const char *path = dirs_only(&found);
+        links |= path && path_exists(path) && !path_is_dir(path) && !path_is_file(path);
+    }
+    return links;
+}
+
 /* cp, mv, ln and install: sources, then a destination that may be a folder. */
 static void judge_copy(const struct call *call)
 {
@@ -112,6 +125,7 @@ static void judge_copy(const struct call *call)
         if (is_ln || symbolic || options_has(&options, "-l --link"))
             judge_link(call, *source, folder, symbolic && !options_has(&options, "-r --relative"));
     }
+    call->scan->linked |= !call->scan->script && makes_links(call, &options, sources);
 }
 
 static bool is_remote(struct word word)
@@ -155,7 +169,7 @@ static void judge_tar(const struct call *call)
     struct options options =
         options_read(pool, args, "-f --file -C --directory -T -X --exclude " TAR_PROGRAMS);
     if (options_has(&options, TAR_PROGRAMS))
-        scan_deny(call->scan, RULE_INTERPRETER, "tar is given an option that runs a program.");
+        scan_deny(call->scan, RULE_INTERPRETER_RUNS, "tar is given an option that runs a program.");
     if (options_has(&options, "-c --create -r --append -u --update"))
         judge_each(call, options_values(pool, &options, "-f --file"), EFFECT_WRITE);
     if (options_has(&options, "-x --extract --get")) {

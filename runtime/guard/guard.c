@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "guard/builtins.h"
 #include "guard/command.h"
 #include "guard/hazards.h"
 #include "guard/parse.h"
@@ -56,7 +57,7 @@ struct guard *guard_open(const struct guard_options *options, struct error *err)
     AUTO(checkout_free) struct checkout checkout;
     checkout_find(dir, &checkout);
     AUTO(guard_close) struct guard *guard = mem_alloc(sizeof *guard);
-    places_init(&guard->places, dir, home, &checkout, options->run_dirs);
+    places_init(&guard->places, dir, home, &checkout, options->run_dirs, options->fenced);
     guard->parser = parse_parser();
     guard->prefix = make_prefix(dir);
     return load_base(guard, &checkout, options->base, err) < 0 ? NULL : STEAL(guard);
@@ -144,8 +145,11 @@ struct verdict guard_judge(struct guard *guard, const char *line)
     AUTO(scan_free)
     struct scan scan = {
         {walk_node, command_judge}, &guard->places, &guard->registry, guard->parser, line};
+    for (const char *at = line; (at = strstr(at, "IFS")); at++)
+        scan.resplit |= !str_starts(at, "IFS= read ");
     check_text(&scan);
     scan_code(&scan, (struct shell){{{guard->places.dir}, 1}}, line);
+    builtins_judge_traps(&scan);
     if (scan.arithmetic && scan.smuggled)
         scan_deny(&scan, RULE_ARITHMETIC,
                   "The line holds a quoted command substitution and evaluates arithmetic or an "

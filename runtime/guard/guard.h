@@ -15,6 +15,7 @@ struct guard_options {
     const char *dir;             /* where lines start, in the working tree */
     const char *base;            /* the commit whose registry is the floor; NULL for HEAD, if any */
     const char *const *run_dirs; /* other folders in which a line may remove files; may be NULL */
+    bool fenced; /* lines run inside a fence, which bounds code that the guard cannot read */
 };
 
 struct guard;

@@ -1,13 +1,19 @@
 #include "guard/interpreters.h"
 
+#include <ctype.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/path.h"
+#include "guard/targets.h"
 
 #define SHELLS "sh bash zsh dash ksh mksh ash"
+/* The functions with which these languages start a command. */
+#define STARTERS                                                                                   \
+    "system popen Popen run call check_call check_output getoutput exec execSync execFile "        \
+    "execFileSync spawn spawnSync shell_exec passthru execute"
 
 enum {
     SCRIPT_SIZE_MAX = 64 * 1024
@@ -18,18 +24,21 @@ struct interpreter {
     const char *code;   /* options that carry code */
     const char *valued; /* every option that takes a value */
     const char *named;  /* options that name what to run instead of a script */
+    bool edits;         /* with -i, it writes the files that it is given */
+    bool commands;      /* its code is a list of commands, which would pass every rule unread */
 };
 
 static const struct interpreter interpreters[] = {
     {"python pypy", "-c", "-c -m -W -X --check-hash-based-pycs", "-m"},
     {"node nodejs bun tsx ts-node", "-e --eval -p --print",
      "-e --eval -r --require --import --loader -C --conditions --input-type --run", "--test --run"},
-    {"perl", "-e -E", "-e -E -I -M? -m? -i? -F? -x? -C? -d? -D? -V?"},
-    {"ruby", "-e", "-e -I -r -C -E -i? -F? -x? -W?", "-S"},
+    {"perl", "-e -E", "-e -E -I -M? -m? -i? -F? -x? -C? -d? -D? -V?", .edits = true},
+    {"ruby", "-e", "-e -I -r -C -E -i? -F? -x? -W?", "-S", .edits = true},
     {"php", "-r -B -R -E", "-r -B -R -E -c -d -f -S -t", "-f -S -l"},
     {"lua luajit", "-e", "-e -l"},
-    {"Rscript osascript julia", "-e -E --eval", "-e -E --eval -l"},
-    {"fish csh tcsh pwsh", "-c --command -Command", "-c --command -Command"},
+    {"Rscript julia", "-e -E --eval", "-e -E --eval -l"},
+    {"osascript", "-e", "-e -l", .commands = true},
+    {"fish csh tcsh pwsh", "-c --command -Command", "-c --command -Command", .commands = true},
     {"deno tclsh"},
 };
 
@@ -58,30 +67,36 @@ static bool has_shell_shebang(const char *text)
     return false;
 }
 
-static void read_script(const struct call *call, const char *path, bool needs_shebang)
+/* Judges `text` by the registry alone. Nothing that it does counts for the line, nor does its cost.
+ */
+static void judge_apart(const struct call *call, const char *name, const char *text)
 {
     struct scan *scan = call->scan;
+    struct scan before = *scan;
+    scan->script = name;
+    scan->assigned = (struct strv){0};
+    scan_code(scan, call->shell, text);
+    strv_free(&scan->assigned);
+    scan->assigned = before.assigned;
+    scan->script = before.script;
+    scan->function_count = before.function_count;
+    scan->wrote = before.wrote;
+    scan->linked = before.linked;
+    scan->arithmetic = before.arithmetic;
+    scan->smuggled = before.smuggled;
+    if (!scan->script)
+        scan->work = before.work + 8 * strlen(text);
+}
+
+static void read_script(const struct call *call, const char *path, bool needs_shebang)
+{
     char start[128] = "";
     AUTO_BUF struct buf text = {0};
     AUTO_CLOSE int fd = file_open(path, O_RDONLY, 0, NULL);
     if (fd < 0 || pread(fd, start, sizeof start - 1, 0) < 0 ||
         (needs_shebang && !has_shell_shebang(start)) || fd_read_all(fd, SCRIPT_SIZE_MAX, &text) < 0)
         return;
-
-    /* Nothing that the script does counts for the line, and its cost is not the line's fault. */
-    struct scan before = *scan;
-    scan->script = path;
-    scan->variables = (struct strv){0};
-    scan_code(scan, call->shell, text.data);
-    strv_free(&scan->variables);
-    scan->variables = before.variables;
-    scan->script = before.script;
-    scan->function_count = before.function_count;
-    scan->wrote = before.wrote;
-    scan->arithmetic = before.arithmetic;
-    scan->smuggled = before.smuggled;
-    if (!scan->script)
-        scan->work = before.work + 8 * text.len;
+    judge_apart(call, path, buf_text(&text));
 }
 
 void interpreters_judge_script(const struct call *call, struct word file, bool needs_shebang)
@@ -122,23 +137,75 @@ static void judge_shell(const struct call *call)
         deny_fed(call);
 }
 
+/* Appends the strings that follow one another at `at`, as in ("git", ["push"]), and steps over
+ * them. */
+static const char *read_strings(const char *at, struct buf *line)
+{
+    while (*(at += strspn(at, " \t\n([,")) && strchr("'\"`", *at)) {
+        const char *end = strchr(at + 1, *at);
+        if (!end)
+            return at + strlen(at);
+        buf_addf(line, "%.*s ", (int)(end - at - 1), at + 1);
+        at = end + 1;
+    }
+    return at;
+}
+
+/* The fence bounds what code writes, but not a forced push: read what it plainly hands to a shell.
+ */
+static void judge_started(const struct call *call, const char *code)
+{
+    for (const char *at = code; *at && scan_spend(call->scan, 1);) {
+        size_t len = 0;
+        while (isalpha((unsigned char)at[len]) || at[len] == '_')
+            len++;
+        AUTO_FREE char *name = str_ndup(at, len);
+        AUTO_BUF struct buf line = {0};
+        if (*at == '`' || list_has(STARTERS, name))
+            at = read_strings(at + len, &line);
+        else
+            at += len ? len : 1;
+        if (line.len)
+            judge_apart(call, pool_format(&call->scan->pool, "given to %s", call->name), line.data);
+    }
+}
+
+static void judge_inline(const struct call *call, const struct interpreter *interpreter,
+                         struct words code)
+{
+    struct scan *scan = call->scan;
+    if (!scan->places->fenced || interpreter->commands)
+        scan_deny(scan, RULE_INTERPRETER,
+                  "%s is given code on its command line, which the guard cannot read.", call->name);
+    EACH_WORD (piece, code) {
+        if (*piece->text && !piece->text[strspn(piece->text, MARKS)])
+            scan_deny(scan, RULE_CODE_UNFIXED, "%s is given code that the line does not hold.",
+                      call->name);
+        judge_started(call, piece->text);
+    }
+}
+
 /* Options count only up to the script's or the module's name: later words are the program's own. */
 static void judge_interpreter(const struct call *call, const struct interpreter *interpreter)
 {
-    struct options options = options_leading(&call->scan->pool, call->args, interpreter->valued);
-    bool inline_code =
-        str_eq(call->name, "deno") && str_eq(words_text(options.operands, 0), "eval");
+    struct pool *pool = &call->scan->pool;
+    struct options options = options_leading(pool, call->args, interpreter->valued);
+    bool evals = str_eq(call->name, "deno") && str_eq(words_text(options.operands, 0), "eval");
+    bool inline_code = evals;
     for (size_t i = 0; i < options.names.len && !inline_code; i++) {
         if (list_has(interpreter->named, options.names.at[i].text))
             return;
         inline_code = list_has(interpreter->code, options.names.at[i].text);
     }
+    struct words code = options_values(pool, &options, interpreter->code);
     if (inline_code)
-        scan_deny(call->scan, RULE_INTERPRETER,
-                  "%s is given code on its command line, which the guard cannot read.", call->name);
+        judge_inline(call, interpreter, code.len ? code : words_from(options.operands, evals));
     else if (options.operands.len ? is_stream(options.operands.at[0].text)
                                   : call->shell.input && !options_has(&options, "--version -V"))
         deny_fed(call);
+    if (interpreter->edits && options_has(&options, "-i"))
+        EACH_WORD (file, words_from(options.operands, !inline_code))
+            target_judge(call, *file, EFFECT_WRITE);
 }
 
 void interpreters_judge(const struct call *call)

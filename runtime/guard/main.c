@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/args.h"
@@ -37,6 +38,7 @@ static int read_request(const char *const *argv, struct request *request, struct
         {"--dir", .value = &given->dir},
         {"--base", .value = &given->base},
         {"--run-dir", .values = &request->run_dirs},
+        {"--fenced", .flag = &given->fenced},
         {"--json", .flag = &request->json},
         {0},
     };
@@ -51,6 +53,7 @@ static int read_request(const char *const *argv, struct request *request, struct
     if (!serves && request->operands.len != 2)
         return error_set(err, "guard check takes one line, quoted as one argument");
     given->dir = given->dir ? given->dir : ".";
+    given->fenced |= str_eq(getenv("ABCD_FENCE_FENCED"), "1");
     given->run_dirs = strv_list(&request->run_dirs);
     return 0;
 }

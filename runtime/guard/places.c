@@ -82,12 +82,14 @@ static bool folds_case(const char *tree)
 }
 
 void places_init(struct places *places, const char *dir, const char *home,
-                 const struct checkout *checkout, const char *const *run_dirs)
+                 const struct checkout *checkout, const char *const *run_dirs, bool fenced)
 {
     *places = (struct places){str_dup(dir), str_dup(checkout->tree), str_dup(home),
-                              .folds_case = folds_case(checkout->tree)};
+                              .folds_case = folds_case(checkout->tree), .fenced = fenced};
     const char *temp = getenv("TMPDIR");
     strv_take(&places->scratch, path_resolve(str_starts(temp, "/") ? temp : "/tmp"));
+    if (fenced) /* where it is the launch's own, or cannot be written */
+        strv_take(&places->scratch, path_resolve("/tmp"));
     for (; run_dirs && *run_dirs; run_dirs++)
         strv_take(&places->scratch, path_resolve(*run_dirs));
     strv_extend(&places->others, strv_list(&checkout->others));
@@ -211,4 +213,12 @@ const char *places_aimed_at(const struct places *places, const char *pattern)
         if (names[i][0] == '.' && fnmatch(pattern, names[i], flags) == 0)
             return names[i];
     return fnmatch(pattern, ".abcd", flags) == 0 ? ".abcd" : NULL;
+}
+
+bool places_named_like(const struct places *places, const char *pattern)
+{
+    for (size_t i = 0; i < COUNT(names); i++)
+        if (fnmatch(path_name(pattern), names[i], places->folds_case ? FNM_CASEFOLD : 0) == 0)
+            return true;
+    return false;
 }

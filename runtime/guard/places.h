@@ -16,10 +16,11 @@ struct places {
     struct strv others;    /* the repository's other working trees */
     struct strv protected; /* each with all that is below it */
     bool folds_case;
+    bool fenced;
 };
 
 void places_init(struct places *places, const char *dir, const char *home,
-                 const struct checkout *checkout, const char *const *run_dirs);
+                 const struct checkout *checkout, const char *const *run_dirs, bool fenced);
 void places_free(struct places *places);
 
 /* The rest take a clean absolute path, and compare text alone. */
@@ -35,3 +36,5 @@ bool places_home_or_above(const struct places *places, const char *path);
 
 /* The protected dot name that one component of a glob could match, or NULL. */
 const char *places_aimed_at(const struct places *places, const char *pattern);
+/* Whether it could match any protected name, where a * also matches a leading dot. */
+bool places_named_like(const struct places *places, const char *pattern);

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 
+/* A line between backticks is an example, which a test holds to be allowed. */
 static const struct {
     const char *id;
     const char *advice;
@@ -18,23 +19,41 @@ static const struct {
                        "No command runs until .abcd/guard.json is valid and as strict as at the "
                        "base commit: put it right with the file tool, or stop and report this."},
     [RULE_UNFIXED] = {"target-unfixed",
-                      "Spell each path out. For many files, use find DIR -name PATTERN with "
-                      "-delete or -exec; for scratch files, a name below $TMPDIR."},
+                      "Spell the path out, or set the variable to it earlier in the same line: "
+                      "`log=build.log; make > \"$log\"`. For many files: `for f in src/*.c; do "
+                      "touch \"$f\"; done`. For scratch files: "
+                      "`tmp=$(mktemp -d); make > \"$tmp/log\"; rm -rf \"$tmp\"`."},
+    [RULE_UNFIXED_OUTPUT] = {"target-unfixed",
+                             "Print the names first and spell them out, or let find act on them: "
+                             "`find src -name '*.o' -delete`, "
+                             "`find src -name '*.c' -exec sed -i s/old/new/g {} +`."},
+    [RULE_UNFIXED_GLOB] = {"target-unfixed",
+                           "Name the files or their folder, or let find pick them: "
+                           "`find \"$TMPDIR\" -name '*.log' -delete`."},
+    [RULE_UNFIXED_LATE] =
+        {"target-unfixed",
+         "Send that part as a command of its own, or let find pick the files: "
+         "`mkdir -p old && find . -maxdepth 1 -name '*.log' -exec mv {} old \\;`."},
     [RULE_UNPLACED] = {"target-unplaced",
-                       "Use an absolute path, or put cd DIR && directly before the command, with "
-                       "DIR spelled out."},
+                       "Use an absolute path, or spell the folder out and join each command from "
+                       "the cd on with &&: `cd build && make && rm -f cache`."},
     [RULE_PROTECTED] = {"protected-path",
                         "It decides what git, a shell or an agent runs. Leave it as it is, and say "
                         "in your report what should change there."},
     [RULE_CRITICAL] = {"critical-removal", "Name the files or subfolders that you mean."},
     [RULE_OUTSIDE] = {"removal-outside-tree",
                       "Remove only what is in the working tree, the run's folders or $TMPDIR."},
-    [RULE_GIT_CONFIG] = {"git-config",
-                         "Leave git's configuration alone. For one command, use an option such as "
-                         "--no-pager or --no-edit, or GIT_EDITOR=true."},
-    [RULE_INTERPRETER] =
-        {"interpreter-code",
-         "Run the command itself, or save the code as a script file and run that."},
+    [RULE_GIT_CONFIG] =
+        {"git-config",
+         "Leave git's configuration alone. For one command, use an option such as "
+         "--no-pager or --no-edit, or a variable: `GIT_EDITOR=true git rebase --continue`. A key "
+         "that starts no program can be given too: `git -c user.name=Test commit`."},
+    [RULE_INTERPRETER] = {"interpreter-code",
+                          "Save the code as a script file, with the file tool or a here-document "
+                          "to cat, and run that: `python3 \"$TMPDIR/job.py\"`."},
+    [RULE_INTERPRETER_RUNS] = {"interpreter-code", "Let the shell run that command, as in "
+                                                   "`awk '{print $1}' list | xargs -n1 wc -l` or "
+                                                   "`tar -cf - src | zstd > src.tar.zst`."},
     [RULE_CODE_UNFIXED] = {"code-unfixed", "Spell the command out."},
     [RULE_ARITHMETIC] = {"arithmetic-route",
                          "Keep quoted $( ) and backticks out of a line that does arithmetic or "

@@ -16,13 +16,17 @@ enum rule {
     RULE_TOO_COMPLEX,
     RULE_GROUP_BROKEN,
     RULE_REGISTRY,
-    RULE_UNFIXED,
+    RULE_UNFIXED, /* these four share an id, and differ in their advice */
+    RULE_UNFIXED_OUTPUT,
+    RULE_UNFIXED_GLOB,
+    RULE_UNFIXED_LATE,
     RULE_UNPLACED,
     RULE_PROTECTED,
     RULE_CRITICAL,
     RULE_OUTSIDE,
     RULE_GIT_CONFIG,
-    RULE_INTERPRETER,
+    RULE_INTERPRETER, /* and these two */
+    RULE_INTERPRETER_RUNS,
     RULE_CODE_UNFIXED,
     RULE_ARITHMETIC,
     RULE_ALIAS,
@@ -30,6 +34,7 @@ enum rule {
     RULE_AGENT,
     RULE_SANDBOX_OFF,
     RULE_OTHER_TOOL,
+    RULE_COUNT,
 };
 
 /* A denial under `rule`, with that rule's advice. */

@@ -41,6 +41,11 @@ bool scan_spend(struct scan *scan, size_t amount)
     return !scan->verdict.rule && scan->work <= WORK_MAX;
 }
 
+bool scan_has_room(const struct scan *scan)
+{
+    return scan->work <= WORK_MAX / 2;
+}
+
 bool scan_enter(struct scan *scan)
 {
     if (scan->depth == DEPTH_MAX)
@@ -89,11 +94,17 @@ static const struct source *parse(struct scan *scan, const char *text)
     return NULL;
 }
 
-struct flow scan_code(struct scan *scan, struct shell shell, const char *text)
+struct flow scan_eval(struct scan *scan, struct shell shell, const char *text)
 {
     const struct source *source = parse(scan, text);
     return source ? scan_node(scan, shell, source, ts_tree_root_node(source->tree))
                   : flow_stay(shell);
+}
+
+struct flow scan_code(struct scan *scan, struct shell shell, const char *text)
+{
+    shell.values = (struct values){0};
+    return scan_eval(scan, shell, text);
 }
 
 struct flow scan_node(struct scan *scan, struct shell shell, const struct source *source,
@@ -112,35 +123,11 @@ void scan_free(struct scan *scan)
     for (struct parsed *parsed = scan->parsed; parsed; parsed = parsed->earlier)
         source_free(&parsed->source);
     free(scan->functions);
-    strv_free(&scan->variables);
+    free(scan->traps);
+    strv_free(&scan->assigned);
+    strv_free(&scan->made);
     strv_free(&scan->scripts);
     pool_free(&scan->pool);
-}
-
-static void dirs_add(struct dirs *dirs, const char *path)
-{
-    for (size_t i = 0; i < dirs->count; i++)
-        if (str_eq(dirs->paths[i], path))
-            return;
-    if (dirs->count == DIRS_MAX)
-        dirs->unknown = true;
-    else
-        dirs->paths[dirs->count++] = path;
-}
-
-struct dirs dirs_union(struct dirs a, struct dirs b)
-{
-    for (size_t i = 0; i < b.count; i++)
-        dirs_add(&a, b.paths[i]);
-    a.unknown |= b.unknown;
-    return a;
-}
-
-bool dirs_equal(struct dirs a, struct dirs b)
-{
-    struct dirs both = dirs_union(a, b);
-    return a.count == both.count && b.count == both.count && a.unknown == both.unknown &&
-           b.unknown == both.unknown;
 }
 
 struct dirs dirs_enter(struct scan *scan, struct dirs from, struct word target)
@@ -158,9 +145,4 @@ struct dirs dirs_enter(struct scan *scan, struct dirs from, struct word target)
             to.unknown = true;
     }
     return to;
-}
-
-struct flow flow_stay(struct shell shell)
-{
-    return (struct flow){shell.dirs, shell.dirs};
 }

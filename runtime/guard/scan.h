@@ -14,31 +14,23 @@
 #include "guard/places.h"
 #include "guard/registry.h"
 #include "guard/rules.h"
+#include "guard/state.h"
 #include "guard/syntax.h"
-#include "guard/words.h"
 
-enum {
-    DIRS_MAX = 4
+struct variable {
+    const char *name;
+    size_t changed;           /* scan.clock, when it last was */
+    const struct words *once; /* its value, while the line has given it only one */
+    bool frozen;              /* read-only */
+    bool spoiled;             /* it may change at any time, or not as an assignment says */
 };
 
-/* Every folder that the shell may be in at some point. None, and not unknown: it cannot get there.
- */
-struct dirs {
-    const char *paths[DIRS_MAX];
-    size_t count;
-    bool unknown;
-};
-
-/* What a command starts with. */
-struct shell {
-    struct dirs dirs;
-    const char *input; /* the text of what feeds its standard input, or NULL */
-};
-
-/* Where a command leaves the shell, by its exit status. */
-struct flow {
-    struct dirs ok;
-    struct dirs failed;
+/* Code that the shell runs at some later point, and how things stood when it was set. */
+struct trap {
+    const char *code;
+    struct shell shell;
+    size_t moment;
+    bool wrote;
 };
 
 struct function {
@@ -74,14 +66,24 @@ struct scan {
     struct parsed *parsed;
     struct function *functions;
     size_t function_count;
-    struct strv variables; /* NAME=text, as last assigned; read for programs' names only */
-    struct strv scripts;   /* those that were read */
+    struct trap *traps;
+    size_t trap_count;
+    struct variable variables[VALUES_MAX];
+    size_t variable_count;
+    size_t clock; /* counts the changes to variables */
+    bool all_spoiled;
+    bool resplit; /* the line may set IFS, so an unquoted value may split anywhere */
+    struct strv
+        assigned;        /* NAME=text, as last assigned on any way; read for programs' names only */
+    struct strv made;    /* the real paths that mktemp gave */
+    struct strv scripts; /* those that were read */
 
     const char *script; /* the file being read, in which only the registry applies; or NULL */
     int depth;
     size_t work;
     bool writing;    /* this command changes a file */
     bool wrote;      /* an earlier one did, so the disk may no longer be as we see it */
+    bool linked;     /* one made a link or changed how globs match, so a glob may lead anywhere */
     bool arithmetic; /* somewhere, bash evaluates a name or a value as arithmetic */
     bool smuggled;   /* somewhere, quoted text holds a substitution that arithmetic would run */
 };
@@ -91,19 +93,22 @@ void scan_deny(struct scan *scan, enum rule rule, const char *format, ...) PRINT
 const char *scan_show(struct scan *scan, const char *text);
 /* Counts `amount` of work. False once there is a denial, or too much was done. */
 bool scan_spend(struct scan *scan, size_t amount);
+/* Whether half of the budget is left. */
+bool scan_has_room(const struct scan *scan);
 /* Each true scan_enter is paired with a scan_leave. */
 bool scan_enter(struct scan *scan);
 void scan_leave(struct scan *scan);
 void scan_free(struct scan *scan);
 
-/* Each judges nested code: as text, as part of a tree, or as the words of one command. */
+/*
+ * Each judges nested code: as text for this shell, as text for a new one, which knows none of the
+ * line's variables, as part of a tree, or as the words of one command.
+ */
+struct flow scan_eval(struct scan *scan, struct shell shell, const char *text);
 struct flow scan_code(struct scan *scan, struct shell shell, const char *text);
 struct flow scan_node(struct scan *scan, struct shell shell, const struct source *source,
                       TSNode node);
 struct flow scan_command(struct scan *scan, struct shell shell, struct words words);
 
-struct dirs dirs_union(struct dirs a, struct dirs b);
-bool dirs_equal(struct dirs a, struct dirs b);
 /* Where a cd to `target` leads. */
 struct dirs dirs_enter(struct scan *scan, struct dirs from, struct word target);
-struct flow flow_stay(struct shell shell);

@@ -1,10 +1,11 @@
 #include "guard/targets.h"
 
 #include <fnmatch.h>
-#include <glob.h>
 #include <string.h>
 
 #include "base/path.h"
+#include "guard/globs.h"
+#include "guard/variables.h"
 
 enum {
     PATH_WORK = 100 /* resolving one asks the disk about each component */
@@ -31,16 +32,23 @@ static struct target locate(struct scan *scan, const char *dir, const char *text
     return target;
 }
 
+static bool is_whole(enum effect effect)
+{
+    return effect == EFFECT_REMOVE || effect == EFFECT_WRITE_BELOW;
+}
+
 static void judge_path(const struct call *call, struct target target, enum effect effect)
 {
     struct scan *scan = call->scan;
     const struct places *places = scan->places;
     const char *verb = effect >= EFFECT_REMOVE ? "removes" : "changes";
     const char *shown = scan_show(scan, target.real), *found;
-    bool whole = effect == EFFECT_REMOVE || effect == EFFECT_WRITE_BELOW;
+    bool whole = is_whole(effect);
 
     if (places_protected(places, target.real) || places_protected(places, target.written))
         scan_deny(scan, RULE_PROTECTED, "%s %s %s, which is protected.", call->name, verb, shown);
+    else if (path_within_any(target.real, strv_list(&scan->made)))
+        return; /* mktemp made it for this line */
     else if (whole && (found = places_critical(places, target.real)))
         scan_deny(scan, RULE_CRITICAL, "%s %s all of %s, which %s.", call->name, verb, shown,
                   found);
@@ -55,82 +63,78 @@ static void judge_path(const struct call *call, struct target target, enum effec
                   call->name, shown);
 }
 
-static void deny_unfixed(const struct call *call, struct word word, const char *why)
+static void deny_unfixed(const struct call *call, enum rule rule, struct word word, const char *why)
 {
-    scan_deny(call->scan, RULE_UNFIXED, "%s acts on %s, which the line does not fix: %s.",
-              call->name, scan_show(call->scan, word.raw), why);
-}
-
-/* Whether the glob `tail`, read in `folder`, can match a protected path, whether or not it exists.
- */
-static bool could_match_protected(const struct places *places, const char *folder, const char *tail)
-{
-    AUTO_STRV struct strv components = {0};
-    strv_split(&components, tail, "/");
-    STRV_EACH (component, &components)
-        if (places_aimed_at(places, component) || fnmatch(component, "..", FNM_PERIOD) == 0)
-            return true;
-    STRV_EACH (entry, &places->protected)
-        if (path_within(entry, folder) && entry[strlen(folder)] &&
-            fnmatch(tail, entry + strlen(folder) + 1,
-                    FNM_PATHNAME | FNM_PERIOD | FNM_LEADING_DIR) == 0)
-            return true;
-    return false;
+    scan_deny(call->scan, rule, "%s acts on %s, which the line does not fix: %s.", call->name,
+              scan_show(call->scan, word.raw), why);
 }
 
 static void judge_matches(const struct call *call, const char *folder, const char *tail,
                           enum effect effect)
 {
-    AUTO_BUF struct buf pattern = {0};
-    for (const char *at = folder; *at; at++)
-        buf_addf(&pattern, "%s%c", strchr("\\*?[", *at) ? "\\" : "", *at);
-    buf_addf(&pattern, "/%s", tail);
-    glob_t matches = {0};
-    glob(pattern.data, GLOB_NOSORT, NULL, &matches);
-    for (size_t i = 0; i < matches.gl_pathc && scan_spend(call->scan, PATH_WORK); i++) {
-        struct target match = locate(call->scan, "/", matches.gl_pathv[i], false);
+    AUTO_STRV struct strv names = {0};
+    globs_match(folder, tail, &names);
+    for (size_t i = 0; i < names.len && scan_spend(call->scan, PATH_WORK); i++) {
+        struct target match = locate(call->scan, folder, names.items[i], effect < EFFECT_REMOVE);
         judge_path(call, match, effect);
         char *nested = pool_keep(&call->scan->pool, path_join(match.real, ".git"));
-        if (effect == EFFECT_REMOVE && path_is_dir(match.real) && path_exists(nested))
+        if (is_whole(effect) && path_is_dir(match.real) && path_exists(nested))
             judge_path(call, (struct target){nested, nested}, effect);
     }
-    globfree(&matches);
 }
 
-/* A glob may be removed only where all that it can match is known to be the tree's own. */
+/*
+ * A glob may be a target only where all that it can match is known to be the tree's own, or for a
+ * write, scratch. `wrote` is whether the line had changed files before the glob was read.
+ */
 static void judge_glob(const struct call *call, const char *dir, struct word word,
-                       enum effect effect)
+                       enum effect effect, bool wrote)
 {
     struct scan *scan = call->scan;
-    AUTO_BUF struct buf fixed = {0};
-    const char *tail = word.pattern;
-    size_t fixed_len = 0;
-    for (const char *at = tail; *at && !strchr("*?[", *at); at++) {
-        at += at[0] == '\\' && at[1];
-        buf_addc(&fixed, *at);
-        if (*at == '/') {
-            tail = at + 1;
-            fixed_len = fixed.len;
-        }
-    }
-    buf_truncate(&fixed, fixed_len);
-    struct target folder = locate(scan, dir, buf_text(&fixed), true);
-    const char *critical = places_critical(scan->places, folder.real);
+    const struct places *places = scan->places;
+    struct glob_parts parts = globs_split(scan, word.pattern);
+    struct target folder = locate(scan, dir, parts.folder, true);
+    const char *critical = places_critical(places, folder.real);
+    bool removes = effect >= EFFECT_REMOVE;
+    bool own = removes
+                   ? places_in_tree(places, folder.written) && places_in_tree(places, folder.real)
+                   : places_removable(places, folder.real);
 
-    if (critical && effect == EFFECT_REMOVE && !tail[strspn(tail, "*/")])
-        scan_deny(scan, RULE_CRITICAL, "%s removes everything in %s, which %s.", call->name,
-                  scan_show(scan, folder.real), critical);
-    else if (places_protected(scan->places, folder.real))
+    if (critical && is_whole(effect) && !parts.tail[strspn(parts.tail, "*/")])
+        scan_deny(scan, RULE_CRITICAL, "%s %s everything in %s, which %s.", call->name,
+                  removes ? "removes" : "changes", scan_show(scan, folder.real), critical);
+    else if (places_protected(places, folder.real))
         judge_path(call, folder, effect);
-    else if (!places_in_tree(scan->places, folder.written) ||
-             !places_in_tree(scan->places, folder.real))
-        deny_unfixed(call, word, "a glob outside the working tree");
-    else if (scan->wrote)
-        deny_unfixed(call, word, "an earlier part of the line can change what the glob matches");
-    else if (could_match_protected(scan->places, folder.real, tail))
-        deny_unfixed(call, word, "the glob can match a protected name");
+    else if (!own)
+        deny_unfixed(call, RULE_UNFIXED_GLOB, word, "a glob outside the working tree");
+    else if (scan->linked || (removes && wrote))
+        deny_unfixed(call, RULE_UNFIXED_LATE, word,
+                     "an earlier part of the line can change what the glob matches");
+    else if (globs_could_match_protected(places, folder.real, parts.tail))
+        deny_unfixed(call, RULE_UNFIXED_GLOB, word, "the glob can match a protected name");
     else
-        judge_matches(call, folder.real, tail, effect);
+        judge_matches(call, folder.real, parts.tail, effect);
+}
+
+/* To act on each match of a glob in turn is to act on the glob. */
+static void judge_listed(const struct call *call, struct word target, enum effect effect)
+{
+    struct listing *listing = target.listing;
+    struct word glob = listing->glob;
+    if (!glob.pattern) {
+        deny_unfixed(call, RULE_UNFIXED_OUTPUT, target, "it comes from another command");
+        return;
+    }
+    if (listing->stale && effect >= EFFECT_REMOVE)
+        deny_unfixed(call, RULE_UNFIXED_LATE, glob,
+                     "an earlier part of the line can change what the glob matches");
+    AUTO_FREE char *pattern = path_clean(pool_format(&call->scan->pool, "/%s", glob.pattern));
+    AUTO_FREE char *path = path_clean(pool_format(&call->scan->pool, "/%s", target.text));
+    if (listing->judged || fnmatch(pattern, path, FNM_PATHNAME) != 0)
+        return;
+    listing->judged = effect >= EFFECT_REMOVE;
+    for (size_t i = 0; i < listing->dirs.count; i++)
+        judge_glob(call, listing->dirs.paths[i], glob, effect, listing->stale);
 }
 
 static bool is_stream(const char *text)
@@ -147,12 +151,14 @@ void target_judge(const struct call *call, struct word target, enum effect effec
     if (scan->script || !*target.text || (!removes && is_stream(target.text)))
         return;
     scan->writing = true;
+    if (str_eq(target.text, MARK_VARIABLE) && variables_made_or_empty(scan, target.raw))
+        return;
     struct dirs dirs = target.text[0] == '/' ? (struct dirs){{"/"}, 1} : call->shell.dirs;
 
-    if (strpbrk(target.text, MARKS))
-        deny_unfixed(call, target, "it comes from a variable or another command");
-    else if (target.pattern && !removes)
-        deny_unfixed(call, target, "it is a glob");
+    if (strstr(target.text, MARK_OUTPUT))
+        deny_unfixed(call, RULE_UNFIXED_OUTPUT, target, "it comes from another command");
+    else if (strstr(target.text, MARK_VARIABLE))
+        deny_unfixed(call, RULE_UNFIXED, target, "a variable in it has no one known value there");
     else if (strlen(target.text) >= PLACES_PATH_MAX)
         scan_deny(scan, RULE_TOO_COMPLEX, "%s is given a path that is too long.", call->name);
     else if (dirs.unknown || (removes && dirs.count > 1))
@@ -161,11 +167,13 @@ void target_judge(const struct call *call, struct word target, enum effect effec
             "%s acts on %s, a name that the line does not place: a change of directory before "
             "it leaves the folder unknown.",
             call->name, scan_show(scan, target.raw));
+    else if (target.listing && effect != EFFECT_WRITE)
+        judge_listed(call, target, effect);
 
     for (size_t i = 0; i < dirs.count && scan_spend(scan, PATH_WORK + 8 * strlen(target.text));
          i++) {
         if (target.pattern)
-            judge_glob(call, dirs.paths[i], target, effect);
+            judge_glob(call, dirs.paths[i], target, effect, scan->wrote);
         else
             judge_path(call, locate(scan, dirs.paths[i], target.text, !removes), effect);
     }

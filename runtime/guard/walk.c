@@ -4,6 +4,8 @@
 
 #include "guard/chain.h"
 #include "guard/expand.h"
+#include "guard/globs.h"
+#include "guard/variables.h"
 
 #define CHAINED                                                                                    \
     "command list pipeline negated_command redirected_statement declaration_command "              \
@@ -16,19 +18,6 @@ struct walk {
     struct scan *scan;
     const struct source *source;
 };
-
-static struct dirs flow_any(struct flow flow)
-{
-    return dirs_union(flow.ok, flow.failed);
-}
-
-static struct shell moved(struct shell shell, struct dirs dirs)
-{
-    /* What cannot be reached is judged all the same, where the shell last was. */
-    if (dirs.count || dirs.unknown)
-        shell.dirs = dirs;
-    return shell;
-}
 
 static void read_between(struct walk walk, struct shell shell, TSNode first, TSNode last,
                          enum reading reading)
@@ -50,15 +39,18 @@ static struct flow walk_sequence(struct walk walk, struct shell shell, struct no
                                  size_t from, size_t to)
 {
     struct flow flow = flow_stay(shell);
+    size_t statements = 0;
     for (size_t i = from; i < to && i < nodes.len; i++) {
         if (syntax_is(nodes.at[i], "file_redirect")) /* as in $(<file) */
             chain_walk(walk.scan, shell, walk.source, nodes.at[i]);
         if (!syntax_is(nodes.at[i], CHAINED " " COMPOUND))
             continue;
-        shell = moved(shell, flow_any(flow));
+        shell = shell_moved(shell, flow_any(flow));
         flow = walk_node(walk.scan, shell, walk.source, nodes.at[i]);
         if (i + 1 < nodes.len && syntax_is(nodes.at[i + 1], "&"))
             flow = flow_stay(shell);
+        if (statements++)
+            flow.printed = (struct words){0};
     }
     return flow;
 }
@@ -70,19 +62,20 @@ static struct flow walk_branch(struct walk walk, struct shell shell, struct node
     struct flow test = walk_sequence(walk, shell, nodes, 0, then);
     if (then == nodes.len)
         return (struct flow){.ok = flow_any(test)};
-    struct flow flow = {flow_any(walk_sequence(walk, moved(shell, test.ok), nodes, then, clauses)),
-                        test.failed};
+    struct flow flow = {
+        flow_any(walk_sequence(walk, shell_moved(shell, test.ok), nodes, then, clauses)),
+        test.failed};
     for (size_t i = clauses; i < nodes.len && ts_node_is_named(nodes.at[i]); i++) {
         AUTO_NODES struct nodes parts = syntax_children(nodes.at[i]);
-        struct flow clause = walk_branch(walk, moved(shell, flow.failed), parts);
-        flow = (struct flow){dirs_union(flow.ok, clause.ok), clause.failed};
+        struct flow clause = walk_branch(walk, shell_moved(shell, flow.failed), parts);
+        flow = (struct flow){shell_either(flow.ok, clause.ok), clause.failed};
     }
     return flow;
 }
 
-static struct dirs walk_case(struct walk walk, struct shell shell, struct nodes nodes)
+static struct shell walk_case(struct walk walk, struct shell shell, struct nodes nodes)
 {
-    struct dirs after = shell.dirs;
+    struct shell after = shell;
     size_t in = find(nodes, 0, "in");
     if (in > 1 && in < nodes.len)
         read_between(walk, shell, nodes.at[1], nodes.at[in - 1], READ_TEST);
@@ -92,36 +85,88 @@ static struct dirs walk_case(struct walk walk, struct shell shell, struct nodes 
         size_t bracket = find(parts, 0, ")");
         if (bracket > 0 && bracket < parts.len)
             read_between(walk, shell, parts.at[0], parts.at[bracket - 1], READ_TEST);
-        struct dirs left = flow_any(walk_sequence(walk, shell, parts, bracket, parts.len));
-        after = dirs_union(after, left);
+        struct shell left = flow_any(walk_sequence(walk, shell, parts, bracket, parts.len));
+        after = shell_either(after, left);
         if (find(parts, 0, ";& ;;&") < parts.len)
-            shell.dirs = after;
+            shell = shell_moved(shell, after);
     }
     return after;
 }
 
-/* A loop that changes folder starts its later rounds somewhere unknown. */
-static struct dirs walk_loop(struct walk walk, struct shell shell, struct nodes nodes, size_t from)
+/*
+ * Judges the body for each of `values` of the variable `name`, if any. What a round changes, its
+ * folder included, is unknown in the later ones and after the loop, since a round can end anywhere.
+ */
+static struct shell walk_loop(struct walk walk, struct shell shell, struct nodes nodes, size_t from,
+                              const char *name, struct words values)
 {
-    struct dirs after = flow_any(walk_sequence(walk, shell, nodes, from, nodes.len));
-    if (dirs_equal(dirs_union(shell.dirs, after), shell.dirs))
-        return shell.dirs;
-    if (!shell.dirs.unknown) {
-        shell.dirs.unknown = true;
-        walk_sequence(walk, shell, nodes, from, nodes.len);
+    struct scan *scan = walk.scan;
+    bool wrote_before = scan->wrote, wrote = false, again = true;
+    for (size_t i = 0; (i < values.len || again) && scan_spend(scan, 1); i++) {
+        if (!scan_has_room(scan))
+            values.len = 0; /* the rest are judged at once, as unknown */
+        if (name)
+            variables_set(
+                scan, &shell, name,
+                (struct words){values.len ? &values.at[i % values.len] : NULL, values.len > 0});
+        size_t moment = scan->clock;
+        scan->wrote = wrote_before;
+        struct shell after = flow_any(walk_sequence(walk, shell, nodes, from, nodes.len));
+        wrote |= scan->wrote;
+        bool moved = !shell.dirs.unknown && !dirs_cover(shell.dirs, after.dirs);
+        shell.dirs.unknown |= moved;
+        variables_forget_since(scan, &shell, moment);
+        again = i == 0 && (moved || scan->clock > moment);
     }
-    return shell.dirs;
+    scan->wrote |= wrote;
+    if (name)
+        variables_forget(scan, &shell, name);
+    return shell;
 }
 
-static struct dirs walk_for(struct walk walk, struct shell shell, struct nodes nodes)
+static const char *text_of(struct walk walk, TSNode node)
 {
-    bool counted = find(nodes, 0, "((") < nodes.len;
-    size_t open = find(nodes, 0, "in (("), close = find(nodes, open, counted ? "))" : "; do_group");
-    walk.scan->arithmetic |= counted;
-    if (close < nodes.len && close > open + 1)
-        read_between(walk, shell, nodes.at[open + 1], nodes.at[close - 1],
-                     counted ? READ_QUOTED : READ_TEST);
-    return walk_loop(walk, shell, nodes, nodes.len - 1);
+    const char *start = syntax_start(walk.source, node);
+    return pool_keep(&walk.scan->pool,
+                     str_ndup(start, (size_t)(syntax_end(walk.source, node) - start)));
+}
+
+static struct shell walk_counted(struct walk walk, struct shell shell, struct nodes nodes)
+{
+    size_t open = find(nodes, 0, "(("), close = find(nodes, open, "))");
+    walk.scan->arithmetic = true;
+    if (close < nodes.len && close > open + 1) {
+        read_between(walk, shell, nodes.at[open + 1], nodes.at[close - 1], READ_QUOTED);
+        char *counter = pool_keep(&walk.scan->pool, str_dup(text_of(walk, nodes.at[open + 1])));
+        struct word number = word_of(SOME_NUMBER);
+        if (syntax_is(nodes.at[open + 1], "variable_assignment")) {
+            counter[strcspn(counter, " =")] = '\0';
+            variables_set(walk.scan, &shell, counter, (struct words){&number, 1});
+        }
+    }
+    return walk_loop(walk, shell, nodes, nodes.len - 1, NULL, (struct words){0});
+}
+
+static struct shell walk_for(struct walk walk, struct shell shell, struct nodes nodes)
+{
+    struct scan *scan = walk.scan;
+    size_t name = find(nodes, 0, "variable_name"), in = find(nodes, 0, "in");
+    size_t close = find(nodes, in, "; do_group");
+    struct words values = {0};
+    for (size_t i = in + 1; i < close; i++) {
+        const char *start = syntax_start(walk.source, nodes.at[i]);
+        while (i + 1 < close &&
+               ts_node_end_byte(nodes.at[i]) == ts_node_start_byte(nodes.at[i + 1]))
+            i++; /* the grammar splits some words */
+        start += strspn(start, " \t\n");
+        EACH_WORD (word, expand(scan, shell, walk.source, start,
+                                syntax_end(walk.source, nodes.at[i]), READ_WORD))
+            words_extend(&scan->pool, &values, globs_list(scan, shell.dirs, *word));
+    }
+    if (!syntax_is(nodes.at[0], "for") || scan->script)
+        values.len = 0;
+    return walk_loop(walk, shell, nodes, nodes.len - 1,
+                     name < nodes.len ? text_of(walk, nodes.at[name]) : NULL, values);
 }
 
 static void walk_test(struct walk walk, struct shell shell, TSNode node)
@@ -143,12 +188,11 @@ static void walk_function(struct walk walk, struct shell shell, TSNode node, str
     if (name == nodes.len || ts_node_is_null(body))
         return;
     bool wrote = walk.scan->wrote;
+    shell.in_function = true;
     walk_sequence(walk, shell, nodes, name, nodes.len);
     walk.scan->wrote = wrote;
-    const char *start = syntax_start(walk.source, nodes.at[name]);
-    char *text = str_ndup(start, (size_t)(syntax_end(walk.source, nodes.at[name]) - start));
     *APPEND(walk.scan->functions, walk.scan->function_count) =
-        (struct function){pool_keep(&walk.scan->pool, text), walk.source, body};
+        (struct function){text_of(walk, nodes.at[name]), walk.source, body};
 }
 
 static struct flow walk_compound(struct walk walk, struct shell shell, TSNode node)
@@ -164,17 +208,20 @@ static struct flow walk_compound(struct walk walk, struct shell shell, TSNode no
     } else if (syntax_is(node, "function_definition")) {
         walk_function(walk, shell, node, nodes);
     } else if (syntax_is(node, "if_statement")) {
-        shell.dirs = flow_any(walk_branch(walk, shell, nodes));
+        shell = flow_any(walk_branch(walk, shell, nodes));
     } else if (syntax_is(node, "case_statement")) {
-        shell.dirs = walk_case(walk, shell, nodes);
+        shell = walk_case(walk, shell, nodes);
     } else if (syntax_is(node, "while_statement")) {
-        shell.dirs = walk_loop(walk, shell, nodes, 0);
-    } else if (syntax_is(node, "for_statement c_style_for_statement")) {
-        shell.dirs = walk_for(walk, shell, nodes);
+        shell = walk_loop(walk, shell, nodes, 0, NULL, (struct words){0});
+    } else if (syntax_is(node, "for_statement")) {
+        shell = walk_for(walk, shell, nodes);
+    } else if (syntax_is(node, "c_style_for_statement")) {
+        shell = walk_counted(walk, shell, nodes);
     } else {
         struct flow flow = walk_sequence(walk, shell, nodes, 0, nodes.len);
-        if (!syntax_is(node, "subshell command_substitution process_substitution"))
-            return flow;
+        if (syntax_is(node, "subshell command_substitution process_substitution"))
+            flow.ok = flow.failed = shell;
+        return flow;
     }
     return flow_stay(shell);
 }

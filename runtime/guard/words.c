@@ -66,7 +66,7 @@ struct word word_of(const char *text)
 struct word word_rest(struct word word, size_t skip)
 {
     /* The shell globs the whole word, option and all, which matches no file. */
-    return (struct word){word.raw, word.text + skip, NULL};
+    return (struct word){word.raw, word.text + skip, NULL, word.listing};
 }
 
 bool word_fixed(struct word word)

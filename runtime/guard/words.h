@@ -8,10 +8,13 @@
 #define MARK_OUTPUT "\002"
 #define MARKS MARK_VARIABLE MARK_OUTPUT
 
+struct listing;
+
 struct word {
-    const char *raw;     /* as written */
-    const char *text;    /* without its quotes, and with marks */
-    const char *pattern; /* for fnmatch, where it is a glob; otherwise NULL */
+    const char *raw;         /* as written */
+    const char *text;        /* without its quotes, and with marks */
+    const char *pattern;     /* for fnmatch, where it is a glob; otherwise NULL */
+    struct listing *listing; /* where it names one of several files: see state.h */
 };
 
 struct words {

@@ -82,9 +82,14 @@ static struct words with_input(const struct call *call, const struct options *op
     struct pool *pool = &call->scan->pool;
     struct word input = {pool_format(pool, "$(%s)", str_or(call->shell.input, "cat")), MARK_OUTPUT};
     struct words tokens = options_values(pool, options, "-I -J -i --replace");
+    struct words names =
+        options_has(options, "-a --arg-file -d --delimiter") || str_eq(call->name, "parallel")
+            ? (struct words){0}
+            : call->shell.piped;
     if (tokens.len || options_has(options, "-i --replace"))
-        return call_replace(call->scan, command, tokens.len ? tokens.at[0].text : "{}", input);
-    words_add(pool, &command, input);
+        return call_replace(call->scan, command, tokens.len ? tokens.at[0].text : "{}",
+                            names.len == 1 ? names.at[0] : input);
+    words_extend(pool, &command, names.len ? names : (struct words){&input, 1});
     return command;
 }
 
@@ -117,7 +122,7 @@ static void judge_wrapped(const struct call *call, const struct wrapper *wrapper
     EACH_WORD (folder, options_values(&scan->pool, &options, wrapper->chdir))
         shell.dirs = dirs_enter(scan, shell.dirs, *folder);
     if (str_starts(wrapper->names, "xargs"))
-        shell.input = NULL;
+        shell = (struct shell){shell.dirs};
 
     /* su and flock take their -c after an operand. */
     struct options all =
