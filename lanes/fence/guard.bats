@@ -81,3 +81,16 @@ $ touch late'
     run jq -c '.launches[0].denials | map(.rule)' .abcd/.work.local/run/*/state.json
     assert_output '["no-greeting","critical-removal"]'
 }
+
+@test "inline code is allowed in a fenced launch, and denied where the fence is off" {
+    local task='$ perl -e "open F, q(>inline)" && perl -pi -e s/^/a/ README'
+    fence run --lane on "$task"
+    assert_field on '.launches[0].denials | length' 0
+    assert [ -e "$(field on .worktree)/inline" ]
+    run grep -c 'a cd does not last' .abcd/.work.local/run/*/brief.md
+    assert_output 1
+
+    configure '{"runner": {"sandbox": {"off": true, "env": ["ABCD_FENCE_FENCED"]}}}'
+    ABCD_FENCE_FENCED=1 fence run --lane off "$task"
+    assert_field off '.launches[0].denials | map(.rule)' '["interpreter-code"]'
+}

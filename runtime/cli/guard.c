@@ -19,20 +19,20 @@ static int run(const char *const *argv, struct error *err)
 }
 
 const struct verb verb_guard = {
-    .name = "guard",
-    .summary = "judge a shell line, as an agent's commands are judged",
-    .help =
-        "Usage: abcd-fence guard check [--dir D] [--base REV] [--run-dir D]... [--json] LINE\n"
-        "       abcd-fence guard approve --dir D --base REV [--run-dir D]...\n\n"
-        "The guard catches an agent's mistakes and says what to do instead; the fence, not the\n"
-        "guard, is the boundary. check judges one line and never runs it: status 0 allows, 1\n"
-        "denies. approve does the same as an MCP server on stdio, which claude launches start.\n\n"
-        "Options:\n"
-        "  --dir D      the folder in which the line would run (default: this one)\n"
-        "  --base REV   .abcd/guard.json may be no weaker than at REV (default: HEAD)\n"
-        "  --run-dir D  another folder in which the line may remove files\n"
-        "  --json       print the verdict as JSON\n\n"
-        "Example:\n"
-        "  abcd-fence guard check 'git push --force'\n",
-    .run = run,
+    "guard",
+    "Judge a shell line, as an agent's commands are judged",
+    "Usage: abcd-fence guard check [OPTION...] LINE\n"
+    "       abcd-fence guard approve --dir DIR --base REV [OPTION...]\n\n"
+    "Catches an agent's mistakes and says what to do instead; the fence, not the guard, is the\n"
+    "boundary. check judges one line and never runs it: status 0 allows, 1 denies. approve does\n"
+    "the same as an MCP server on stdio, which claude launches start.\n\n"
+    "Options:\n"
+    "  --dir DIR       the folder in which the line would run (default: this one)\n"
+    "  --base REV      .abcd/guard.json may be no weaker than at REV (default: HEAD)\n"
+    "  --run-dir DIR   another folder in which the line may remove files; repeat it for several\n"
+    "  --fenced        judge as in a fenced launch, which allows inline code such as python -c\n"
+    "  --json          print the verdict as JSON\n\n"
+    "Example:\n"
+    "  abcd-fence guard check 'git push --force'\n",
+    run,
 };

@@ -58,9 +58,12 @@ static void add_duty(const struct lane *lane, const char *role, const char *draf
 
 static void add_limits(const struct lane *lane, struct buf *brief)
 {
-    buf_adds(brief, "\nYou are inside a fence. Other files are read-only, credentials are hidden, "
-                    "and only listed hosts answer. Use $TMPDIR for scratch files. If something is "
-                    "refused, say so in your report, and do not look for a way around it.\n\n");
+    buf_adds(brief,
+             "\nYou are inside a fence. Other files are read-only, credentials are hidden, "
+             "and only listed hosts answer. Use $TMPDIR for scratch files. If something is "
+             "refused, say so in your report, and do not look for a way around it.\n\n"
+             "Each shell command starts afresh in the working folder: a cd does not last, so "
+             "write `cd DIR && COMMAND`.\n\n");
     if (lane->kind == LANE_LINKED)
         buf_adds(brief,
                  "In this lane git can add, commit, amend, merge and reset. It cannot stash, "

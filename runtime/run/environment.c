@@ -91,5 +91,6 @@ void environment_build(const struct session *session, const struct lane *lane, c
     env_set(env, "ABCD_FENCE_LANE", lane->name);
     env_set(env, "ABCD_FENCE_BRANCH", str_or(lane->worktree.branch, ""));
     env_set(env, "ABCD_FENCE_ROLE", role);
+    env_set(env, "ABCD_FENCE_FENCED", plan->fence ? "1" : NULL);
     set_below(env, "ABCD_FENCE_RECEIPT", lane->receipt_dir, "receipt.json");
 }
