@@ -5,6 +5,7 @@
 #include "base/dir.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "engine/relocate.h"
 
 enum {
     LIST_MAX = 1 << 16
@@ -88,40 +89,10 @@ static cJSON *reference(const struct world *world, struct error *err)
     return settings;
 }
 
-struct move {
-    const char *from; /* "/" moves nothing */
-    const char *to;
-};
-
-/* srt itself reads ~ and relative paths against the world; this moves the absolute ones. */
-static void move_paths(cJSON *json, const struct move *moves, size_t count)
-{
-    for (size_t i = 0; cJSON_IsString(json) && i < count; i++)
-        if (strlen(moves[i].from) > 1 && path_within(json->valuestring, moves[i].from)) {
-            AUTO_FREE char *moved =
-                str_format("%s%s", moves[i].to, json->valuestring + strlen(moves[i].from));
-            cJSON_SetValuestring(json, moved);
-            return;
-        }
-    for (cJSON *child = json->child; child; child = child->next)
-        move_paths(child, moves, count);
-}
-
 static cJSON *moved_in(const struct world *world)
 {
-    AUTO_FREE char *home = path_home(NULL);
-    AUTO_FREE char *here = path_resolve(".");
-    bool in_a_project = !path_within(home, here);
-    struct move moves[] = {
-        {in_a_project ? here : "/", world_var(world, "LANE")},
-        {str_or(home, "/"), world_var(world, "HOME")},
-        {str_or(env_get(env_own(), "HOME"), "/"), world_var(world, "HOME")},
-    };
     cJSON *settings = cJSON_Duplicate(world->lab->subject->settings, true);
-    move_paths(json_get(settings, "filesystem"), moves, COUNT(moves));
-    cJSON *files = json_get(json_get(settings, "credentials"), "files");
-    if (files)
-        move_paths(files, moves, COUNT(moves));
+    relocate_settings(settings, world);
     return settings;
 }
 
