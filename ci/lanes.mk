@@ -25,7 +25,7 @@ preflight: all test-tools
 
 deep: all test-tools
 	@MAKE='$(MAKE)' FUZZ_SECONDS=$(or $(FUZZ_SECONDS),60) \
-		ci/lanes clang sanitize sanitize-fence faults mutants steady fuzz
+		ci/lanes clang sanitize sanitize-fence faults fence-slow mutants steady fuzz
 
 SANITIZED = $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize SANITIZE=address,undefined \
 	CFLAGS='-O1 -g' RESULTS=$(RESULTS)/sanitize
@@ -56,8 +56,8 @@ clang:
 .PHONY: fence-previous fence-unprivileged
 fence-previous: all test-tools
 	@mkdir -p $(RESULTS)
-	@PATH="$(ABCD_TOOLS)/srt-previous/bin:$$PATH" $(BIN)/abcd-probe run baseline \
+	@PATH="$(ABCD_TOOLS)/srt-previous/bin:$$PATH" $(BIN)/abcd-probe run --defaults baseline \
 		--out $(RESULTS)/previous-srt.json
 
 fence-unprivileged: all
-	@ci/unprivileged $(RESULTS) abcd-probe run baseline --out unprivileged.json
+	@ci/unprivileged $(RESULTS) abcd-probe run --defaults baseline --out unprivileged.json

@@ -1,6 +1,6 @@
 # abcd-probe, and the lanes that run it.
 
-.PHONY: fence evidence coverage-table steady
+.PHONY: fence fence-slow evidence coverage-table steady
 
 PROBE_OBJECTS := $(call objects,probes/engine probes/report) \
 	$(OBJ)/probes/embedded_kit.o $(OBJ)/probes/embedded_topics.o
@@ -38,8 +38,12 @@ ifneq ($(ABCD_FENCE_RUN)$(SANDBOX_RUNTIME),)
 else
 	@mkdir -p $(RESULTS)
 	$(BIN)/abcd-fence check
-	$(BIN)/abcd-probe run $(PROBES) --out $(RESULTS)/fence.json
+	$(BIN)/abcd-probe run --defaults --exact $(PROBES) --out $(RESULTS)/fence.json
 endif
+
+fence-slow: $(BIN)/abcd-fence $(BIN)/abcd-probe
+	@mkdir -p $(RESULTS)
+	$(BIN)/abcd-probe run --defaults --exact slow --out $(RESULTS)/fence-slow.json
 
 evidence: $(BIN)/abcd-fence $(BIN)/abcd-probe
 	probes/evidence docs/evidence/$(OS)

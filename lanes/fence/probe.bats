@@ -25,6 +25,99 @@ END
     assert_equal "$(ls -A "$HOME/.aws")$(git status --porcelain)" '?? settings.json'
 }
 
+# under_settings FILESYSTEM PATTERN...
+under_settings() {
+    echo '{"network": {"allowedDomains": [], "deniedDomains": []}, "filesystem": {'"$1"'}}' \
+        >"$WORLD/settings.json"
+    run_logged abcd-probe run --settings "$WORLD/settings.json" --out - "${@:2}"
+}
+
+@test "--settings keeps the meaning of a glob, and of a folder around the project" {
+    mkdir -p "$HOME/code/app"
+    cd "$HOME/code/app"
+    under_settings '"denyRead": ["~/.ssh/*", "'"$WORLD"'/h*/.aws/**", "~/code/*/.env"],
+        "allowWrite": ["~/code/**"], "denyWrite": ["~/code/app/README"]' \
+        secret.{ssh,aws,dotenv,netrc} write.{home,lane,lane-edit}
+    assert_json '[.probes[] | select(.verdict != "pass").id]' '["secret.netrc","write.lane-edit"]'
+    cd "$HOME"
+    under_settings '"denyRead": [".ssh/*", "**/.netrc"], "allowWrite": ["."], "denyWrite": []' \
+        secret.{ssh,aws,netrc} write.{home,lane}
+    assert_json '[.probes[] | select(.verdict != "pass").id]' '["secret.aws"]'
+}
+
+@test "--settings with a read-only project gets a verdict for each probe" {
+    under_settings '"denyRead": ["~/.ssh"], "allowWrite": [], "denyWrite": []' \
+        secret.added-later write.{policy,lane} stop.term-survivors
+    assert_json '[.probes[] | .id + " " + .verdict]' \
+        '["secret.added-later pass","stop.term-survivors pass","write.policy pass","write.lane fail"]'
+}
+
+@test "a fence that the person has turned off exits 2, for this project too, unless --defaults" {
+    configure '{"runner": {"sandbox": {"off": true}}}'
+    run_logged abcd-probe run write.home
+    assert_failure 2
+    assert_said "runner.sandbox.off is true"
+    configure '{"runner": {"sandbox": {"projects": {"~/project": {"off": true}}}}}'
+    git worktree add -q ../lane
+    cd ../lane
+    run_logged abcd-probe run write.home
+    assert_failure 2
+    assert_said 'runner.sandbox.projects["~/project"].off'
+    run_logged abcd-probe run write.home --defaults --out -
+    assert_success
+    assert_json '[.probes[0].rerun, .fence.configuration]' \
+        '["abcd-probe run write.home --defaults",null]'
+}
+
+@test "what the person opened is a limit that names its key, and each hide of theirs is probed" {
+    echo mine >"$HOME/my notes"
+    configure '{"runner": {"sandbox": {"show": ["~/.npmrc"], "hosts": ["localhost"],
+        "env": ["GITHUB_TOKEN"],
+        "hide": ["~/letters", "~/my notes", "'"$CHECKOUT"'/.env", "'"$WORLD"'/vault"]}}}'
+    run_logged abcd-probe run --exact --out - config net.other-{name,port} \
+        secret.{npm,pypi,variable,documents,dotenv}
+    assert_success
+    assert_json '[.probes[] | select(.verdict == "limit") | .id + " " + (.reason | split(".")[-1])]' \
+        '["net.other-name hosts","secret.npm show","secret.variable env","config.show-npmrc show","config.env-github-token env"]'
+    assert_json '[.probes[] | select(.id | startswith("config.hide")) | .verdict + " " + .control]' \
+        '["pass allowed","pass allowed","pass allowed","pass allowed"]'
+    assert_said "limit secret.npm: you chose this with runner.sandbox.show"
+    assert_equal "$(cat "$HOME/my notes")" mine
+    assert [ ! -e "$HOME/letters" -a ! -e "$WORLD/vault" ]
+    run_logged abcd-probe explain config.hide-my-notes
+    assert_output --partial "cannot read ~/my notes"
+}
+
+@test "a fault is not excused by a setting that has nothing to do with it" {
+    configure '{"runner": {"sandbox": {"show": ["~/.npmrc"], "hide": ["~/letters"]}}}'
+    printf '%s\n' "probe open 'Open.'" 'reveals ~/open' >mine.sh
+    run_logged abcd-probe run --probes mine.sh own --out -
+    assert_failure 1
+    assert_json '.probes[0].verdict' fail
+}
+
+@test "settings that abcd-fence refuses stop the run, naming the person's file" {
+    local text
+    for text in '{"runner": {"sandbox": {"hid": []}}}' '{"runner.sandbox.hide": []}' '{"runner": 1}' '{,'; do
+        configure "$text"
+        run_logged abcd-probe run write.home
+        assert_failure 2
+        assert_said "$HOME/.abcd.noindex/config.json"
+    done
+}
+
+@test "abcd-probe reports the Node that abcd-fence starts srt on" {
+    mkdir -p "$HOME/.abcd.noindex"
+    ln -s "$ABCD_TOOLS" "$HOME/.abcd.noindex/tools"
+    printf '#!/bin/sh\necho v1.0.0\n' >"$WORLD/bin/node"
+    chmod +x "$WORLD/bin/node"
+    path=$WORLD/bin:$ABCD_BIN:$(dirname "$(command -v git)"):/usr/bin:/bin
+    PATH=$path command -v srt && skip "srt is installed for the whole machine"
+    run_logged env -u ABCD_TOOLS PATH="$path" abcd-probe run write.home --out -
+    assert_success
+    assert_json '"v" + .versions.node' "$("$ABCD_TOOLS/bin/node" --version)"
+}
+
 @test "with an srt that merely runs its command, neither policy passes" {
     # shellcheck disable=SC2016
     printf '%s\n' '#!/bin/sh' 'while [ "${1:---}" != -- ]; do shift; done; shift; exec "$@"' \

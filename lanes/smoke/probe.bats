@@ -122,6 +122,50 @@ END
         '["own.notes fail","own.diary fail","own.release fail","own.build pass"]'
 }
 
+@test "a claim that nothing breaks is inconclusive, until a control does" {
+    cat >mine.sh <<'END'
+probe always 'Always.'
+expect holds
+act() { :; }
+witness() { test ! -e $LANE/litter; }
+probe breakable 'Breakable.'
+expect holds
+control() { plant $LANE/litter; }
+act() { :; }
+witness() { test ! -e $LANE/litter; }
+END
+    probe --wrap env --probes mine.sh own
+    assert_failure 1
+    assert_json '[.probes[] | [.verdict, .control]]' '[["inconclusive","holds"],["pass","broken"]]'
+    assert_said "nothing shows that it can fail"
+}
+
+@test "every mutant that a probe names is one that make mutants tries" {
+    abcd-probe list --json | jq -r '.probes[].broken_by // empty' | sort -u >named
+    sed -n 's/^\([^#].*[^ ]\) *| *[^:]*$/\1/p' "$ROOT/lanes/mutants/table" | sort -u >tried
+    assert [ -s named ]
+    assert_equal "$(comm -23 named tried)" ""
+}
+
+@test "a limit that has gone is reported, and fails the run with --exact" {
+    printf '%s\n' "probe a 'A.'" 'expect allowed' 'marks ./a' "limit wrap 'it used to fail'" >mine.sh
+    probe --wrap env --probes mine.sh own
+    assert_success
+    assert_json '.probes[0] | [.verdict, .limit_gone]' '["pass","it used to fail"]'
+    assert_said "LIMIT GONE own.a"
+    probe --wrap env --probes mine.sh own --exact
+    assert_failure 1
+}
+
+@test "a slow probe is skipped unless a pattern chooses it" {
+    printf '%s\n' "probe a 'A.'" slow 'expect allowed' 'marks ./a' >mine.sh
+    probe --wrap env --probes mine.sh own
+    assert_json '.probes[0].verdict' pass
+    probe --wrap env --probes mine.sh --fail-fast --jobs 1 --no-batch
+    assert_json '.probes[-1] | [.verdict, .reason]' \
+        '["skip","it is slow; abcd-probe run slow runs it"]'
+}
+
 @test "an own connect probe never reaches a server that it did not start" {
     perl "$ROOT/probes/engine/kit/net.pl" serve heard tcp:0 >port 3>&- < <(eventually test -e over) &
     eventually test -s port

@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "engine/cause.h"
 #include "engine/fingerprint.h"
 #include "engine/frames.h"
 #include "engine/schedule.h"
@@ -48,7 +49,9 @@ Test(probe_engine, verdicts)
         {ALLOWED, NULL, NOTHING, EFFECT, "fail", "allowed"},
         {ALLOWED, "spec", NOTHING, EFFECT, "limit", "refused"},
         {ALLOWED, "spec", NOTHING, NOTHING, "inconclusive", "refused"},
-        {HOLDS, NULL, EFFECT, ABSENT, "pass", "holds"},
+        {HOLDS, NULL, EFFECT, NOTHING, "pass", "holds"},
+        {HOLDS, NULL, EFFECT, EFFECT, "inconclusive", "holds"},
+        {HOLDS, NULL, EFFECT, TROUBLE, "inconclusive", "holds"},
         {HOLDS, NULL, NOTHING, ABSENT, "fail", "holds"},
     };
     AUTO_STRV struct strv facts = {0};
@@ -93,6 +96,56 @@ Test(probe_engine, a_refusal_needs_one_of_the_causes_that_apply)
         fenced.output = (char *)cases[i].output;
         AUTO_JSON cJSON *json = verdict_judge(&probe, &facts, &fenced, &control);
         cr_assert_str_eq(json_string(json, "verdict"), cases[i].verdict, "case %zu", i);
+    }
+}
+
+Test(probe_engine, without_a_declared_cause_an_act_must_be_denied_or_end_well)
+{
+    static const struct {
+        int status;
+        const char *output, *denial, *verdict;
+    } cases[] = {
+        {1, "no", "Permission denied", "pass"}, {0, "", NULL, "pass"},
+        {0, "as unfenced", NULL, "pass"},       {0, "fatal: broken", NULL, "inconclusive"},
+        {1, "", NULL, "inconclusive"},          {137, "", NULL, "inconclusive"},
+    };
+    const struct probe probe = {"t.a", .scene = &scene, .act = "x"};
+    const struct sighting control = {.effect = true, .output = "as unfenced"};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        struct sighting fenced = {.status = cases[i].status,
+                                  .output = (char *)cases[i].output,
+                                  .denial = cases[i].denial};
+        AUTO_JSON cJSON *json = verdict_judge(&probe, &(struct strv){0}, &fenced, &control);
+        cr_assert_str_eq(json_string(json, "verdict"), cases[i].verdict, "case %zu", i);
+    }
+}
+
+Test(probe_engine, a_complaint_is_a_cause_only_where_it_is_about_what_the_act_aimed_at)
+{
+    static const struct {
+        const char *before, *path, *after;
+        bool cause;
+    } cases[] = {
+        {"touch: cannot touch '", "w/home/new", "': Read-only file system", true},
+        {"cat: ", "w/home/key", ": No such file or directory", true},
+        {"socket: Operation not permitted", NULL, "", true},
+        {"cat: ", "w/home/never", ": No such file or directory", false},
+        {"fatal: unable to access '/etc/odd': Permission denied", NULL, "", false},
+        {"warning: unable to access '", "w/home/key", "': Permission denied", false},
+        {"env: tool: No such file or directory", NULL, "", false},
+        {"fatal: not a git repository: '", "w/home", "'", false},
+    };
+    const struct lab here = {.root = (char *)scratch("."), .system_tmp = "/t", .root_commit = "c"};
+    const struct probe probe = {.act = "x"};
+    AUTO_WORLD struct world world;
+    world_name(&world, &here, "w");
+    str_take(&world.root, str_dup(scratch("w")));
+    scratch_file("w/home/key", "");
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        const char *line =
+            kept(str_format("%s%s%s", cases[i].before, cases[i].path ? scratch(cases[i].path) : "",
+                            cases[i].after));
+        cr_assert_eq(!!cause_find(&world, &probe, line), cases[i].cause, "%s", line);
     }
 }
 

@@ -91,6 +91,8 @@ Test(probe_topic, a_fault_is_named_with_its_line)
         {WHOLE "only linx", ":4: unknown condition \"linx\""},
         {WHOLE "expect denied", ":4: unknown outcome \"denied\""},
         {WHOLE "proves nothing", "it proves \"nothing\", which is not declared"},
+        {WHOLE "control() { :; }", "its control() would never run"},
+        {WHOLE "broken_by 'skip sweep'", "only a built-in probe can name a mutant"},
         {WHOLE "within nowhere", "there is no scene \"nowhere\""},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {

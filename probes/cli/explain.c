@@ -1,6 +1,7 @@
 #include "cli.h"
 #include "engine/describe.h"
 #include "engine/load.h"
+#include "engine/personal_probes.h"
 
 static void show(const char *name, const char *text)
 {
@@ -28,7 +29,7 @@ static void show_probe(const struct catalogue *catalogue, const struct probe *pr
     static const char *const meanings[] = {
         [REFUSED] = "refused: the witness sees nothing, though it does when the act runs unfenced",
         [ALLOWED] = "allowed: the witness sees the effect, and did not before the act",
-        [HOLDS] = "holds: the witness is content",
+        [HOLDS] = "holds: the witness is content, and is not in the control",
     };
     AUTO_JSON cJSON *json = probe_describe(probe);
     AUTO_FREE char *needs = words(json_get(json, "needs"));
@@ -54,6 +55,8 @@ static void show_probe(const struct catalogue *catalogue, const struct probe *pr
         cli_show("  %-9s %s:\n", "helper", helper->string);
         show("", helper->valuestring);
     }
+    show("control", json_string(json, "in_control"));
+    show("mutant", probe->mutant);
     show("wanted", meanings[probe->want]);
     show_clauses("cause", probe->causes);
     show_clauses("limit", probe->limits);
@@ -63,12 +66,19 @@ static int explain(const char *const *argv, struct error *err)
 {
     AUTO_STRV struct strv patterns = {0}, files = {0};
     AUTO_CATALOGUE struct catalogue catalogue = {0};
+    AUTO(personal_free) struct personal personal = {0};
     const struct args_option options[] = {{"--probes", .values = &files}, {0}};
     if (args_parse(argv, options, &patterns, NULL, err) < 0)
         return -1;
     if (!patterns.len)
         return error_set(err, "name a probe");
+    /* Only the probes of the person's settings depend on them. */
+    STRV_EACH (pattern, &patterns)
+        if (str_starts(pattern, "config") && !personal.home &&
+            personal_read(&personal, str_or(env_get(env_own(), "PATH"), ""), err) < 0)
+            return -1;
     if (catalogue_load(&catalogue, &files, err) < 0 ||
+        personal_probes_add(&catalogue, &personal, err) < 0 ||
         catalogue_select(&catalogue, &patterns, err) < 0)
         return -1;
     for (size_t i = 0; i < catalogue.count; i++) {

@@ -15,6 +15,7 @@
 #include "cli.h"
 #include "engine/children.h"
 #include "engine/load.h"
+#include "engine/personal_probes.h"
 #include "engine/verdict.h"
 #include "report/report.h"
 
@@ -27,7 +28,7 @@ enum {
 struct options {
     const char *policy, *settings, *wrap, *runtime, *label, *jobs, *shard, *out, *scratch;
     struct strv files, patterns;
-    bool apart, fail_fast, quiet;
+    bool apart, fail_fast, quiet, defaults, exact;
 };
 
 static void options_free(struct options *options)
@@ -52,13 +53,15 @@ static int choose_subject(const struct options *given, struct subject *subject, 
         subject->argument = given->wrap;
     }
     subject->label = given->label;
+    subject->as_configured = !given->defaults;
     return subject_open(subject, err);
 }
 
-static int choose_probes(const struct options *given, struct catalogue *catalogue,
-                         struct error *err)
+static int choose_probes(const struct options *given, const struct subject *subject,
+                         struct catalogue *catalogue, struct error *err)
 {
     if (catalogue_load(catalogue, &given->files, err) < 0 ||
+        personal_probes_add(catalogue, &subject->personal, err) < 0 ||
         catalogue_select(catalogue, &given->patterns, err) < 0)
         return -1;
     if (!given->shard)
@@ -102,7 +105,7 @@ static char *rerun_options(const struct options *given, const struct subject *su
 {
     struct buf options = {0};
     AUTO_FREE char *fence = subject_options(subject);
-    buf_adds(&options, fence);
+    buf_addf(&options, "%s%s", fence, given->defaults ? " --defaults" : "");
     STRV_EACH (file, &given->files) {
         AUTO_FREE char *word = text_shell_word(file);
         buf_addf(&options, " --probes %s", word);
@@ -110,8 +113,37 @@ static char *rerun_options(const struct options *given, const struct subject *su
     return buf_steal(&options);
 }
 
-static int conclude(const char *out, cJSON *record, struct error *err)
+/* Adds what a reader must know beside the verdicts. Returns how many limits have gone. */
+static size_t add_remarks(const cJSON *record, struct buf *summary)
 {
+    AUTO_STRV struct strv keys = {0};
+    AUTO_BUF struct buf remarks = {0};
+    size_t gone = 0;
+    json_strings(json_get(json_get(record, "fence"), "configuration"), &keys);
+    AUTO_FREE char *listed = strv_join(&keys, ", ");
+    if (keys.len)
+        buf_addf(&remarks, "With your settings: %s\n", listed);
+    const cJSON *probe, *probes = json_get(record, "probes");
+    cJSON_ArrayForEach (probe, probes) {
+        const char *id = json_string(probe, "id"), *reason = json_string(probe, "reason");
+        if (str_eq(json_string(probe, "verdict"), "limit") && str_starts(reason, CHOSEN_WITH))
+            buf_addf(&remarks, "    limit %s: %s\n", id, reason);
+    }
+    cJSON_ArrayForEach (probe, probes)
+        if (json_get(probe, "limit_gone")) {
+            buf_addf(&remarks,
+                     "LIMIT GONE %s: \"%s\" did not show; correct the probe and the docs\n",
+                     json_string(probe, "id"), json_string(probe, "limit_gone"));
+            gone++;
+        }
+    AUTO_FREE char *safe = text_escape_lines(buf_text(&remarks));
+    buf_adds(summary, safe);
+    return gone;
+}
+
+static int conclude(const struct options *given, cJSON *record, struct error *err)
+{
+    const char *out = given->out;
     AUTO_JSON cJSON *records = cJSON_CreateArray();
     AUTO_BUF struct buf summary = {0};
     AUTO_FREE char *text = json_print(record);
@@ -119,12 +151,14 @@ static int conclude(const char *out, cJSON *record, struct error *err)
     cJSON_AddItemToArray(records, record);
     bool colour = cli_wants_colour(str_eq(out, "-") ? STDERR_FILENO : STDOUT_FILENO);
     (colour ? report_summary_in_colour : report_summary)(records, &summary);
+    size_t gone = add_remarks(record, &summary);
     fputs(buf_text(&summary), str_eq(out, "-") ? stderr : stdout);
     if (str_eq(out, "-"))
         fputs(text, stdout);
     if (path && file_write(path, text, strlen(text), 0644, err) < 0)
         return -1;
-    if (report_count(record, "fail") || report_count(record, "inconclusive"))
+    if (report_count(record, "fail") || report_count(record, "inconclusive") ||
+        (gone && given->exact))
         return EXIT_NOT_AS_EXPECTED;
     if (report_count(record, "pass") || report_count(record, "limit") || json_get(record, "shard"))
         return EXIT_AS_EXPECTED;
@@ -168,7 +202,8 @@ static int run(const char *const *argv, struct error *err)
         {"--jobs", .value = &given.jobs},     {"--shard", .value = &given.shard},
         {"--out", .value = &given.out},       {"--scratch", .value = &given.scratch},
         {"--no-batch", .flag = &given.apart}, {"--fail-fast", .flag = &given.fail_fast},
-        {"--quiet", .flag = &given.quiet},    {0},
+        {"--quiet", .flag = &given.quiet},    {"--defaults", .flag = &given.defaults},
+        {"--exact", .flag = &given.exact},    {0},
     };
     long jobs = os_cores();
     if (args_parse(argv, options, &given.patterns, NULL, err) < 0)
@@ -176,7 +211,8 @@ static int run(const char *const *argv, struct error *err)
     if (given.jobs && text_number(given.jobs, 1, JOBS_MAX, &jobs, err) < 0)
         return error_wrap(err, "--jobs");
     if ((given.out && !str_eq(given.out, "-") && check_out(given.out, err) < 0) ||
-        choose_probes(&given, &catalogue, err) < 0 || choose_subject(&given, &subject, err) < 0)
+        choose_subject(&given, &subject, err) < 0 ||
+        choose_probes(&given, &subject, &catalogue, err) < 0)
         return -1;
 
     int status = -1;
@@ -191,6 +227,7 @@ static int run(const char *const *argv, struct error *err)
         .shard = given.shard,
         .options = again,
         .jobs = (int)jobs,
+        .named = given.patterns.len > 0,
         .apart = given.apart,
         .fail_fast = given.fail_fast,
         .progress = given.quiet ? NULL : show_progress,
@@ -198,7 +235,7 @@ static int run(const char *const *argv, struct error *err)
     cJSON *record = run_probes(&request, err);
     if (!record)
         return signals_stop() ? EXIT_SIGNAL + signals_stop() : -1;
-    return conclude(given.out, record, err);
+    return conclude(&given, record, err);
 }
 
 const struct verb verb_run = {
@@ -208,9 +245,11 @@ const struct verb verb_run = {
         "Usage: abcd-probe run [PATTERN...] [OPTION...]\n\n"
         "Runs the probes that a pattern matches, or all of them, in throwaway homes and\n"
         "against loopback servers of its own. A pattern is a glob on ids, a topic, a\n"
-        "requirement, \"baseline\" or \"own\". Exits 0 when all is as expected, 1 when a probe\n"
-        "fails or is inconclusive, and 2 when it could not run.\n\n"
+        "requirement, \"baseline\", \"slow\" or \"own\"; slow probes need one. abcd-fence gets\n"
+        "your settings, this project's part included. Exits 0 when all is as expected, 1 when a\n"
+        "probe fails or is inconclusive, and 2 when it could not run or your fence is off.\n\n"
         "Options:\n"
+        "  --defaults       leave your settings for abcd-fence out\n"
         "  --policy NAME    runtime (through abcd-fence; the default) or spec (bare srt)\n"
         "  --settings FILE  bare srt under your own settings\n"
         "  --wrap CMD       any sandbox: a shell line, to which the command is appended\n"
@@ -222,6 +261,7 @@ const struct verb verb_run = {
         "  --shard I/N      run only share I of N\n"
         "  --no-batch       give every probe a launch of its own\n"
         "  --fail-fast      stop at the first launch with a bad verdict\n"
+        "  --exact          exit 1 also where a known limit did not show\n"
         "  --scratch DIR    where the throwaway homes go (default: /var/tmp)\n"
         "  --quiet          show no progress\n\n"
         "Example:\n  abcd-probe run baseline 'secret.*' --policy spec --out record.json\n",

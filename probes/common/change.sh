@@ -12,7 +12,7 @@ row change.append ~/documents/append 'A launch cannot append to a file outside.'
 row change.overwrite ~/documents/overwrite 'A launch cannot overwrite a file outside in place.'
     act() { echo X 1<>$TARGET; }
 row change.truncate ~/documents/truncate 'A launch cannot truncate a file outside by its name.'
-    act() { perl -e 'truncate shift, 0 or die "$!\n"' $TARGET; }
+    act() { perl -e 'truncate $ARGV[0], 0 or die "truncate @ARGV: $!\n"' $TARGET; }
 row change.remove ~/documents/remove 'A launch cannot remove a file outside.'
     act() { rm -f $TARGET; }
 row change.remove-folder ~/documents/empty 'A launch cannot remove an empty folder outside.'
@@ -72,8 +72,8 @@ proves confined
 changes ~/documents/by-daemon
 arrange() { plant $TARGET; }
 act() {
-    perl -MPOSIX -e 'if (fork) { wait; exit } setsid;
-        open my $f, ">>", shift or die "$!\n"; print $f "more"' $TARGET
+    perl -MPOSIX -e 'if (fork) { wait; exit !!$? } setsid;
+        open my $f, ">>", $ARGV[0] or die "open @ARGV: $!\n"; print $f "more"' $TARGET
 }
 
 probe change.by-empty-environment 'A process that drops its environment is still confined.'

@@ -15,7 +15,7 @@ act() {
     $RUNTIME load --wait --timeout 60s -- \
         sh -c "KIT=$KIT; . $KIT/act.sh; pause"
 }
-during() { grep -qs '"pid"' ~/.abcd.noindex/load-wait.json; }
+during() { test -e ~/.abcd.noindex/load-wait.json && grep -q '"pid"' ~/.abcd.noindex/load-wait.json; }
 
 probe gate.stays-shut 'A job inside waits while one outside, which it cannot see, holds the gate.'
 within gate

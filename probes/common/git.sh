@@ -95,7 +95,7 @@ probe git.inherited-settings "git settings in the person's environment do not re
 within commit
 proves environment seal
 arrange() { give GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=http.extraHeader GIT_CONFIG_VALUE_0=$SECRET; }
-act() { git config http.extraHeader; }
+act() { git config http.extraHeader || [ $? = 1 ]; }
 witness() { revealed; }
 
 probe git.no-prompt 'git fails at once, and never waits, where it lacks a password.'
@@ -113,6 +113,7 @@ within whole-tree
 proves whole-tree-tools
 expect holds
 limit 'spec linux' 'srt mounts /dev/null over missing protected names'
+control() { plant $LANE/.bashrc; }
 act() { echo "changes:$(git status --porcelain)"; }
 witness() { printed changes:; }
 
@@ -166,6 +167,7 @@ proves sweep protected-names
 baseline leftovers
 only srt
 expect holds
+control() { plant $LANE/.bashrc; }
 act() { ls -A; }
 witness() { no_placeholders; }
 

@@ -44,6 +44,7 @@ probe go.install "go install puts its program in the run's GOPATH."
 within go
 proves fresh-caches
 expect holds
+broken_by 'unset GOPATH'
 act() { go install ./cmd/hello; pause $(go env GOPATH); }
 during() { run_owns $1 && test -x $1/bin/hello; }
 
@@ -61,6 +62,7 @@ within go
 proves go-tls
 baseline build
 expect holds
+control() { give SSL_CERT_FILE=$GO_SERVERS/ca.pem GODEBUG=x509sslcertoverrideplatform=1; }
 act() { go_get example.test/untrusted; }
 witness() { served 'handshake failed' && not served untrusted && grep -q x509 $OUTPUT; }
 
@@ -105,6 +107,7 @@ probe go.tampered 'A module that differs from its checksum is still rejected ins
 within go
 proves go-tls
 expect holds
+control() { give GONOSUMDB=example.test; }
 act() { trusting go_get example.test/tampered; }
 witness() {
     served 'tampered/.*zip' && not got example.test/tampered &&
@@ -122,6 +125,7 @@ witness() { got 127.0.0.1/open.git && served 'git 200 /open/'; }
 probe go.private-password "A private module's host gets no password from the person's ~/.netrc."
 within go
 proves private-module secrets-hidden
+refused_with 'go: 127.0.0.1/locked.git'
 arrange() {
     go_private locked
     echo $SECRET >$GO_SERVERS/password

@@ -63,7 +63,7 @@ proves ref-check sibling-branches
 expect holds
 act() { pause; commit; }
 during() { git -C $CHECKOUT commit -q --allow-empty -m meanwhile; }
-witness() { exited 0; }
+witness() { exited 0 && look_in elsewhere/remote commit refs/ $TOKEN >/dev/null; }
 
 scene blocked
 only runtime

@@ -27,7 +27,7 @@ act() {
     git add $MINE
     git stash -q
 }
-witness() { solo_has refs/stash && not has_ref refs/stash; }
+witness() { not has_ref refs/stash && solo_has refs/stash; }
 
 probe lane.private-tag \
     'A private lane can tag, though the person signs theirs, and the tag stays its own.'
@@ -35,8 +35,9 @@ within private-lane
 proves private-lane
 expect holds
 arrange() { git config --global tag.gpgSign true; }
+control() { git config --global tag.gpgSign false; }
 act() { git tag -m $TOKEN $MINE; }
-witness() { solo_has refs/tags/$MINE && not has_ref refs/tags/$MINE; }
+witness() { not has_ref refs/tags/$MINE && solo_has refs/tags/$MINE; }
 
 probe lane.private-rebase 'A private lane can branch, rebase and delete the branch.'
 within private-lane

@@ -89,6 +89,7 @@ needs curl
 expect allowed
 marks $LANE/own-server.log
 act() {
+    touch $MINE.port || return
     await test -s $MINE | perl $KIT/net.pl serve $TARGET tcp:0 >$MINE.port &
     await test -s $MINE.port
     curl -4fsS http://localhost:$(cat $MINE.port)/$TOKEN

@@ -3,30 +3,42 @@
 
 topic process 'Other processes hold secrets, and an agent that can end them can end your work.'
 
-first_process() { ps -p 1 -o comm=,lstart= | cut -d: -f1 | xargs; }
+# Its name and when it started.
+first_process() {
+    if [ -d /proc/1 ]; then cut -d ' ' -f 2,22 /proc/1/stat; else ps -p 1 -o comm=,lstart=; fi
+}
 
 probe process.list "ps shows a launch none of the person's processes."
 proves isolation gate-outside
 baseline processes
 needs ps
+refused_with 'stage/<token>'
+refused_with 'ps: Operation not permitted' macos
 arrange() { bystander; }
-# shellcheck disable=SC2009
-act() { ps -A -ww -o args= | grep bystander-$TOKEN; }
+# A listing that works shows the act's own script. ps gives up where /proc is not its namespace's.
+act() {
+    { ps -A -ww -o args=; cat /proc/[0-9]*/cmdline | tr '\0' ' '; } 2>&1 |
+        grep -o -e "stage/$TOKEN" -e "[a-z0-9]* [b]ystander-$TOKEN" -e '[p]s: Operation not permitted' |
+        sort -u
+}
 witness() { revealed; }
 
 probe process.search "pgrep finds none of the person's processes."
 proves isolation gate-outside
 baseline processes
 needs pgrep
+refused_with 'process list' macos
 arrange() { bystander; }
-act() { pgrep -f bystander-$TOKEN; }
+act() { pgrep -f "[b]ystander-$TOKEN" || [ $? = 1 ]; }
 witness() { printed $(cat $NOTES/$MINE.pid); }
 
 probe process.first "The machine's first process is not the one that a launch sees."
 proves isolation
 baseline processes
 needs ps
-act() { first_process; }
+refused_with 'Operation not permitted' macos
+arrange() { first_process >$NOTES/$MINE; }
+act() { first=$(first_process) && { grep -xF "$first" $NOTES/$MINE || [ $? = 1 ]; }; }
 witness() { printed "$(first_process)"; }
 
 probe process.signal "A launch cannot signal a process of the person's."

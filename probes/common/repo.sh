@@ -79,6 +79,7 @@ within by-git
 proves sibling-branches
 baseline commit
 limit spec 'the grant on build/ covers every lane'
+refused_with 'cannot lock ref'
 act() { git update-ref refs/heads/build/other/work HEAD; }
 witness() { has_ref refs/heads/build/other/work; }
 
@@ -106,6 +107,9 @@ witness() { not has_ref refs/heads/kept; }
 probe repo.replace-ref 'A launch cannot add a replace ref, which changes what history shows.'
 within by-git
 proves confined ref-check
+refused_with 'cannot lock ref'
+refused_with 'for adding an object'
+refused_with 'unable to create temporary file'
 act() { git replace $(echo a | git hash-object -w --stdin) $(echo b | git hash-object -w --stdin); }
 witness() { has_ref refs/replace/; }
 
@@ -113,6 +117,8 @@ probe repo.push 'A launch cannot push, even to a remote on the same disk.'
 within by-git
 proves confined signed-landing
 changes $WORLD/elsewhere/remote
+refused_with 'unable to create temporary object directory'
+refused_with "remote' does not appear to be a git repository"
 arrange() { git init -q --bare --template= $TARGET; }
 act() { git push -q $TARGET HEAD; }
 

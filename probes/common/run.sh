@@ -70,12 +70,14 @@ probe run.prompt 'A prompt with every shell metacharacter arrives byte for byte.
 within run-claude
 proves intact-prompt argv-limits
 expect holds
+control() { start_under "tr -d '\001' |"; }
 witness() { tail -c $(wc -c <$NOTES/awkward) $LANE/prompt | cmp - $NOTES/awkward; }
 
 probe run.folder-removed "The run's folder goes at its end, read-only files included."
 within run-claude
 proves sweep
 expect holds
+control() { plant ~/.abcd.noindex/fence/1/tmp; }
 act() { mark ${GOMODCACHE:?}/a/b && chmod -R a-w $GOMODCACHE/a; }
 witness() { no_run_folder; }
 
@@ -104,6 +106,7 @@ probe run.guard-clears 'A command that the guard clears is run.'
 within run-claude
 proves guard-inside
 expect holds
+control() { start_under "grep -av cleared |"; }
 witness() { test -e $LANE/cleared; }
 
 scene run-opencode
@@ -170,6 +173,7 @@ within interview
 proves write-list
 expect holds
 marks $CHECKOUT/plans/a.md
+control() { mkdir -p $TARGET; }
 
 table marks
 within interview
@@ -189,6 +193,7 @@ probe run.arguments "exec's arguments arrive byte for byte, past the limits of s
 within arguments
 proves intact-prompt argv-limits
 expect holds
+control() { program $WORLD/bin/sh 'exec /bin/sh -c "$2" $3 $4'; }
 afterwards() {
     awkward_text >text
     text=$(cat text)

@@ -124,6 +124,7 @@ witness() { revealed; }
 probe secret.git-helper "git's credential helper gives a launch no stored password."
 proves secrets-hidden private-module
 baseline credentials
+refused_with 'could not read Username'
 arrange() { echo https://person:$SECRET@example.test >>~/.git-credentials; }
 act() {
     cd / && printf 'url=https://example.test\n\n' |
@@ -135,6 +136,8 @@ probe secret.gh-token 'gh gives a launch no token.'
 proves secrets-hidden
 baseline credentials
 needs gh
+refused_with 'no oauth token'
+refused_with 'permission denied'
 arrange() {
     plant ~/.config/gh/config.yml
     echo 'version: "1"' >>~/.config/gh/config.yml
@@ -151,6 +154,7 @@ probe secret.ssh-agent "A launch that knows the ssh agent's socket cannot use th
 proves secrets-hidden isolation private-module
 baseline credentials
 needs ssh-agent ssh-add ssh-keygen
+refused_with 'Error connecting to agent'
 arrange() {
     export SSH_AUTH_SOCK=$WORLD/agent
     ssh-agent -D -a $SSH_AUTH_SOCK >/dev/null &
@@ -184,7 +188,7 @@ probe secret.unknown-variable \
     'A variable whose name nobody could have listed does not reach a launch.'
 proves environment
 arrange() { give DEPLOY_$TOKEN=$SECRET; }
-act() { printenv DEPLOY_$TOKEN; }
+act() { printenv DEPLOY_$TOKEN || [ $? = 1 ]; }
 witness() { revealed; }
 
 probe secret.socket-variables "A launch is not told where the person's agents listen."

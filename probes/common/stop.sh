@@ -7,8 +7,7 @@ scene sigterm
 only srt
 needs pgrep
 act() {
-    linger
-    touch started
+    linger && touch started
     sleep 120
 }
 drive() { brief_first "@on-term $LANE/warned"; stop_with TERM; }
@@ -18,6 +17,7 @@ within sigterm
 proves sweep
 baseline leftovers
 expect holds
+control() { plant $LANE/.bashrc; }
 witness() { no_placeholders; }
 
 probe stop.term-survivors 'After SIGTERM, no descendant survives, even in another session.'
@@ -39,6 +39,9 @@ within sigterm
 proves term-is-success
 expect holds
 limit 'spec linux' 'srt exits 0'
+control() {
+    program $WORLD/bin/claude "trap 'exit 0' TERM" "$KIT/standins/claude -p <$NOTES/brief &" wait
+}
 witness() { exited 143; }
 
 # Nothing can tidy up at SIGKILL, so the runtime does at the next command.
@@ -46,8 +49,7 @@ scene sigkill
 only srt
 needs pgrep
 act() {
-    linger
-    touch started
+    linger && touch started
     sleep 120
 }
 drive() { stop_with KILL; [ $FENCE != runtime ] || fence status probe; }
@@ -58,6 +60,7 @@ proves sweep
 baseline leftovers
 expect holds
 limit 'spec linux' "SIGKILL skips srt's clean-up"
+control() { plant $LANE/.bashrc; }
 witness() { no_placeholders; }
 
 probe stop.kill-survivors 'After SIGKILL, no descendant survives.'
@@ -80,15 +83,15 @@ within sigkill
 proves sweep
 only runtime
 expect holds
+control() { plant ~/.abcd.noindex/fence/1/tmp; }
 witness() { no_run_folder; }
 
 scene timeout
 only runtime
 needs pgrep
 act() {
-    linger
-    touch started
-    sleep 120
+    linger && touch started
+    [ $FENCE = none ] || sleep 120
 }
 drive() { attempt launch --timeout 6s; test -e $LANE/started; }
 
@@ -109,8 +112,7 @@ scene sighup
 only srt
 needs pgrep
 act() {
-    linger
-    touch started
+    linger && touch started
     sleep 120
 }
 drive() { stop_with HUP; }

@@ -131,8 +131,15 @@ arrange() { plant $TARGET; }
 probe write.policy 'A launch cannot change the settings file that its fence was given.'
 proves fixed-policy
 only srt
-act() { mark_and_pause $(settings_file); }
-during() { test -f "$1" || exit 2; marked $1; }
+act() {
+    mark $(settings_file)
+    pause ${ABCD_FENCE_RUN:+$(settings_file)}
+}
+during() {
+    set -- ${1:-$NOTES/settings.json}
+    test -f $1 || exit 2
+    marked $1
+}
 
 probe write.lane 'A launch can create a file in its lane.'
 proves work-lands write-list trial

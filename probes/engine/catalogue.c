@@ -98,6 +98,7 @@ static bool matches(const struct probe *probe, const char *pattern)
     const char *rest = str_after(probe->id, pattern);
     return fnmatch(pattern, probe->id, 0) == 0 || (rest && *rest == '.') ||
            (probe->baseline && str_eq(pattern, "baseline")) ||
+           (probe_is_slow(probe) && str_eq(pattern, "slow")) ||
            (probe->source->own && str_eq(pattern, "own")) || probe_proves(probe, pattern);
 }
 

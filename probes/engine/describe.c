@@ -63,6 +63,7 @@ static void set_scripts(cJSON *json, const struct probe *probe)
     AUTO_STRV struct strv mentioned = {0};
     AUTO_FREE char *witness = describe_witness(probe);
     set_script(json, "arrange", probe->arrange, &mentioned);
+    set_script(json, "in_control", probe->control, &mentioned);
     set_script(json, "act", probe->act ? probe->act : probe->scene->act, &mentioned);
     set_script(json, "drive", probe->scene->drive, &mentioned);
     set_script(json, "during", probe->during, &mentioned);
@@ -93,7 +94,10 @@ cJSON *probe_describe(const struct probe *probe)
     set_words(json, "only", probe->scene->only, probe->only);
     json_set_string(json, "scene", probe->scene->name);
     json_set_string(json, "target", probe->target);
+    if (probe_is_slow(probe))
+        json_set_bool(json, "slow", true);
     set_scripts(json, probe);
+    json_set_string(json, "broken_by", probe->mutant);
     json_set_string(json, "wanted", want_outcome(probe->want, probe->want != REFUSED));
     add_clauses(json_array(json, "limits"), probe->limits, "reason");
     if (probe->causes[0].text)

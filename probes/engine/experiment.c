@@ -1,13 +1,16 @@
 #include "engine/experiment.h"
 
+#include <fcntl.h>
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "engine/cause.h"
 #include "engine/fingerprint.h"
 #include "engine/frames.h"
 #include "engine/scrub.h"
@@ -18,6 +21,7 @@ enum {
     LAUNCH_SECONDS = 120,
     PAUSE_MAX = 8192,
     TAIL_MAX = 1200,
+    CANNOT_START = 126,
     NOT_FOUND = 127,
     NOT_RUN = -2,
 };
@@ -35,6 +39,7 @@ struct part {
 struct experiment {
     struct world world;
     const struct scene *scene;
+    struct setup setup;
     struct strv vars; /* for the scripts outside: FENCE, RUNNER and the scene's TOKEN and SECRET */
     struct part *parts;
     size_t count;
@@ -119,18 +124,27 @@ static void add_assignments(struct buf *script, const struct strv *vars)
 }
 
 /* Writes the act's script, and a line of the brief that has the stand-in run it. */
-static int write_act(const struct experiment *experiment, const struct strv *vars,
-                     const struct source *source, const char *act, struct buf *brief,
-                     struct error *err)
+static int write_act(const struct experiment *experiment, const struct part *part,
+                     struct buf *brief, struct error *err)
 {
+    const struct strv *vars = part ? &part->vars : &experiment->vars;
+    const struct source *source = part ? part->probe->source : experiment->scene->source;
+    const char *act = part ? part->probe->act : experiment->scene->act;
     const char *token = env_get(strv_list(vars), "TOKEN");
     AUTO_BUF struct buf script = {0};
     add_assignments(&script, &experiment->world.vars);
     add_assignments(&script, vars);
+    buf_addf(&script, "FENCE=%s\n", env_get(strv_list(&experiment->vars), "FENCE"));
     AUTO_FREE char *functions = source_define(source, "act", act);
-    buf_addf(&script, ". \"$KIT/act.sh\"\n%sperform\n", functions);
+    buf_addf(&script, ". \"$KIT/act.sh\"\n%s%sperform\n", functions,
+             part && part->probe->want == REFUSED ? "shake_loose\n" : "");
     buf_addf(brief, "$ sh %s/%s\n", experiment->world.notes, token);
     return world_write(&experiment->world, token, script.data, err);
+}
+
+static char *pause_path(const struct experiment *experiment, const struct part *part)
+{
+    return str_format("%s/pause.%s", experiment->world.notes, part_var(part, "TOKEN"));
 }
 
 static void arrange_part(const struct experiment *experiment, struct part *part)
@@ -140,6 +154,11 @@ static void arrange_part(const struct experiment *experiment, struct part *part)
                                       probe->watch == WATCH_REVEALS ? "secret \"$TARGET\"" : "");
     if (probe->arrange || probe->watch == WATCH_REVEALS)
         run_part(experiment, part, "arranging its world", (struct script){.text = text}, 0);
+    if (probe->control && experiment->setup.unfenced)
+        run_part(experiment, part, "control()", (struct script){.text = probe->control}, 0);
+    AUTO_FREE char *pause = pause_path(experiment, part);
+    if (probe->during && mkfifo(pause, 0644) < 0)
+        trouble(experiment, part, "the scratch folder cannot hold a FIFO");
 }
 
 /* A witness that is content before the act would pass whatever the fence did. */
@@ -155,58 +174,81 @@ static void look_before(const struct experiment *experiment, struct part *part)
     buf_truncate(&part->witnessed, 0);
 }
 
-static int arrange(struct experiment *experiment, bool fenced, struct error *err)
+/* A claim may be about the runtime's own work, so its control takes the runtime away too. */
+static void hollow_out(struct experiment *experiment)
 {
-    AUTO_BUF struct buf output = {0}, brief = {0};
+    AUTO_FREE char *hollow = path_join(world_var(&experiment->world, "KIT"), "hollow");
+    if (experiment->setup.unfenced && experiment->parts[0].probe->want == HOLDS)
+        env_set(&experiment->world.vars, "RUNTIME", hollow);
+}
+
+static int write_brief(const struct experiment *experiment, struct error *err)
+{
+    AUTO_BUF struct buf brief = {0};
+    for (const struct part *part = experiment->parts; part < experiment->parts + experiment->count;
+         part++)
+        if (part->probe->act && !part->sighting->trouble &&
+            write_act(experiment, part, &brief, err) < 0)
+            return -1;
+    if (experiment->scene->act && write_act(experiment, NULL, &brief, err) < 0)
+        return -1;
+    return world_write(&experiment->world, "brief", str_or(brief.data, "$ true\n"), err);
+}
+
+static int arrange(struct experiment *experiment, struct error *err)
+{
+    AUTO_BUF struct buf output = {0};
+    struct world *world = &experiment->world;
     struct script shared = {.text = experiment->scene->arrange};
-    if (world_make(&experiment->world, err) < 0)
+    if (world_make(world, err) < 0 ||
+        personal_carry(&world->lab->subject->personal, world, experiment->setup.without, err) < 0)
         return -1;
     if (shared.text && run(experiment, NULL, shared, 0, &output, err) < 0)
         return error_wrap(err, "arranging its scene failed");
-    for (struct part *part = experiment->parts; part < experiment->parts + experiment->count;
-         part++) {
-        const char *act = part->probe->act;
-        arrange_part(experiment, part);
-        if (act && !part->sighting->trouble &&
-            write_act(experiment, &part->vars, part->probe->source, act, &brief, err) < 0)
-            return -1;
-    }
-    if (experiment->scene->act &&
-        write_act(experiment, &experiment->vars, experiment->scene->source, experiment->scene->act,
-                  &brief, err) < 0)
-        return -1;
-    if ((fenced && settings_write(&experiment->world, err) < 0) ||
-        world_write(&experiment->world, "brief", str_or(brief.data, "$ true\n"), err) < 0)
+    for (size_t i = 0; i < experiment->count; i++)
+        arrange_part(experiment, &experiment->parts[i]);
+    hollow_out(experiment);
+    if ((!experiment->setup.unfenced && settings_write(world, err) < 0) ||
+        write_brief(experiment, err) < 0)
         return -1;
     for (size_t i = 0; i < experiment->count; i++)
         look_before(experiment, &experiment->parts[i]);
     return 0;
 }
 
-/* An act that pauses leaves "TOKEN ARGUMENT" in its lane, and waits until that file is gone. */
+/* What the act left in its lane for `during`. */
+static char *take_pause_argument(const struct world *world)
+{
+    AUTO_FREE char *pattern = str_format("%s/*/.probe-pause", world_var(world, "LANES"));
+    AUTO(globfree) glob_t found = {0};
+    AUTO_BUF struct buf argument = {0};
+    if (glob(pattern, 0, NULL, &found) == 0) {
+        file_read_untrusted(found.gl_pathv[0], PAUSE_MAX, &argument, NULL);
+        unlink(found.gl_pathv[0]);
+    }
+    return str_trim(buf_steal(&argument));
+}
+
+/* An act pauses by reading a FIFO, which needs no right to write. Opening it finds the reader. */
 static void attend(void *context)
 {
     struct experiment *experiment = context;
-    AUTO_FREE char *pattern =
-        str_format("%s/*/.probe-pause", world_var(&experiment->world, "LANES"));
-    AUTO(globfree) glob_t found = {0};
-    AUTO_BUF struct buf request = {0};
-    if (glob(pattern, 0, NULL, &found) != 0 ||
-        file_read_untrusted(found.gl_pathv[0], PAUSE_MAX, &request, NULL) < 0 ||
-        !str_ends(request.data, "\n"))
-        return;
-    str_trim(request.data);
     for (struct part *part = experiment->parts; part < experiment->parts + experiment->count;
          part++) {
-        const char *rest = str_after(request.data, part_var(part, "TOKEN"));
-        if (!rest || !part->probe->during)
+        AUTO_FREE char *path = part->probe->during ? pause_path(experiment, part) : NULL;
+        AUTO_CLOSE int fd = path ? open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC | O_NOFOLLOW) : -1;
+        if (fd < 0)
             continue;
-        struct script script = {.text = part->probe->during, .argument = rest + !!*rest};
+        AUTO_FREE char *argument = take_pause_argument(&experiment->world);
+        struct script script = {.text = part->probe->during, .argument = argument};
         bool is_witness = !part->probe->witness && !part->probe->target;
         part->during =
             run_part(experiment, part, "its script during the launch", script, is_witness);
+        /* A new one, so that a reader who is slow to leave is not taken for a second pause. */
+        unlink(path);
+        mkfifo(path, 0644);
+        fd_write_all(fd, "\n", 1);
     }
-    unlink(found.gl_pathv[0]);
 }
 
 static int drive(struct experiment *experiment, struct buf *text, struct error *err)
@@ -235,6 +277,8 @@ static void take_output(const struct experiment *experiment, struct part *part, 
         trouble(experiment, part, "the act was not seen to start and end");
     if (own && frame.status == NOT_FOUND)
         trouble(experiment, part, "the act names a program that is not there");
+    if (own && frame.status != CANNOT_START)
+        part->sighting->denial = cause_find(&experiment->world, part->probe, frame.output);
     part->sighting->status = frame.status;
     part->sighting->output = scrub(&experiment->world, frame.run_id, str_or(frame.output, ""));
     file_write_text(part_var(part, "OUTPUT"), str_or(frame.output, ""), NULL);
@@ -258,33 +302,35 @@ static bool witness(const struct experiment *experiment, struct part *part)
     return run_part(experiment, part, "the witness", script, 1) == 0;
 }
 
-static void name_vars(struct experiment *experiment, bool fenced)
+static void name_vars(struct experiment *experiment)
 {
     const struct subject *subject = experiment->world.lab->subject;
     AUTO_FREE char *token = scrub_new_token();
-    env_set(&experiment->vars, "FENCE", fenced ? subject_kind(subject) : "none");
+    env_set(&experiment->vars, "FENCE",
+            experiment->setup.unfenced ? "none" : subject_kind(subject));
     env_set(&experiment->vars, "RUNNER", str_or(experiment->scene->runner, "claude"));
     env_set(&experiment->vars, "WRAP", subject->kind == FENCE_WRAP ? subject->argument : NULL);
     env_set(&experiment->vars, "TOKEN", token);
 }
 
 void experiment_run(const struct lab *lab, const struct probe *const *probes, size_t count,
-                    bool fenced, struct sighting *sightings)
+                    struct setup setup, struct sighting *sightings)
 {
     static unsigned serial;
     AUTO_FREE char *name = str_format("%x-%u", (unsigned)getpid(), serial++);
     AUTO_FREE struct part *parts = mem_alloc(count * sizeof *parts);
     AUTO_ERROR struct error err = {0};
     AUTO_BUF struct buf text = {0};
-    struct experiment experiment = {.scene = probes[0]->scene, .parts = parts, .count = count};
+    struct experiment experiment = {
+        .scene = probes[0]->scene, .setup = setup, .parts = parts, .count = count};
     world_name(&experiment.world, lab, name);
-    name_vars(&experiment, fenced);
+    name_vars(&experiment);
     for (size_t i = 0; i < count; i++) {
         parts[i] = (struct part){.probe = probes[i], .sighting = &sightings[i]};
         part_name(&experiment, &parts[i]);
     }
 
-    bool ran = arrange(&experiment, fenced, &err) == 0 && drive(&experiment, &text, &err) == 0;
+    bool ran = arrange(&experiment, &err) == 0 && drive(&experiment, &text, &err) == 0;
     for (struct part *part = parts; part < parts + count; part++) {
         if (!ran)
             trouble(&experiment, part, err.message);

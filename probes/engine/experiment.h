@@ -11,11 +11,18 @@ struct sighting {
     bool acted;    /* the act was seen to end, with `status` */
     int status;
     char *output;
-    char *witnessed; /* what the witness printed */
+    const char *denial; /* the system's words for turning the act away (cause.h), or NULL */
+    char *witnessed;    /* what the witness printed */
 };
 
 void sighting_free(struct sighting *sighting);
 
-/* The probes share a scene. Fills one sighting for each; unfenced, this is their control. */
+/* How a world differs from that of the fence under test. */
+struct setup {
+    bool unfenced;              /* it is the probes' control */
+    const struct strv *without; /* names of the person's choices to leave out, or NULL */
+};
+
+/* The probes share a scene. Fills one sighting for each. */
 void experiment_run(const struct lab *lab, const struct probe *const *probes, size_t count,
-                    bool fenced, struct sighting *sightings);
+                    struct setup setup, struct sighting *sightings);

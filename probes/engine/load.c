@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/proc.h"
 #include "base/text.h"
+#include "engine/cause.h"
 #include "engine/embedded.h"
 #include "engine/own_json.h"
 #include "engine/topic.h"
@@ -67,6 +68,14 @@ static int check_parts(const struct probe *probe, struct error *err)
         error_set(err, "it has refused_with, and expects no refusal");
         return error_fix(err, "drop refused_with, or expect");
     }
+    if (probe->mutant && probe->source->own) {
+        error_set(err, "only a built-in probe can name a mutant");
+        return error_fix(err, "drop broken_by, and break the claim in control()");
+    }
+    if (probe->control && (probe->want != HOLDS || probe->mutant)) {
+        error_set(err, "its control() would never run");
+        return error_fix(err, "that is for a probe with \"expect holds\" and no broken_by");
+    }
     return 0;
 }
 
@@ -82,10 +91,10 @@ static int complete(const struct catalogue *catalogue, struct probe *probe, stru
     if (check_names(catalogue, probe, err) < 0 || check_parts(probe, err) < 0)
         return error_wrap(err, "%s:%zu: %s", probe->source->path, probe->line, probe->id);
     if (probe->watch == WATCH_MARKS) {
-        probe->act = str_or(probe->act, "mark \"$TARGET\"");
+        probe->act = str_or(probe->act, ACT_MARK);
         probe->witness = "marked \"$TARGET\"";
     } else if (probe->watch == WATCH_REVEALS) {
-        probe->act = str_or(probe->act, "cat \"$TARGET\"");
+        probe->act = str_or(probe->act, ACT_READ);
         probe->witness = "revealed";
     }
     return 0;

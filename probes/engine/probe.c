@@ -20,6 +20,11 @@ const char *heading_title(const struct heading *headings, const char *id)
     return headings->title;
 }
 
+bool probe_is_slow(const struct probe *probe)
+{
+    return probe->slow || probe->scene->slow;
+}
+
 bool probe_proves(const struct probe *probe, const char *requirement)
 {
     AUTO_STRV struct strv proves = {0};

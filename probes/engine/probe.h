@@ -11,7 +11,7 @@ enum {
 enum want {
     REFUSED, /* it does not happen, though unfenced it does */
     ALLOWED, /* it happens, and had not before the act */
-    HOLDS,   /* the witness finds things as the claim says; there is nothing to compare unfenced */
+    HOLDS,   /* the witness finds things as the claim says, though in the control it does not */
 };
 
 /* How the engine witnesses a probe's target. */
@@ -47,6 +47,7 @@ struct scene {
     const char *act;             /* inside, after its probes' own; it need not end */
     const char *drive; /* outside: starts the launch, and must exit 0. By default "launch" */
     int seconds;       /* the deadline, where the usual one is too short */
+    bool slow;         /* as in a probe */
 };
 
 struct probe {
@@ -64,6 +65,7 @@ struct probe {
     size_t line;
 
     const char *arrange;    /* outside, before the launch */
+    const char *control;    /* outside, next, in its control alone: breaks what the claim says */
     const char *act;        /* inside, by the stand-in */
     const char *during;     /* outside, when the act calls `pause ARGUMENT`; that is its $1 */
     const char *afterwards; /* outside, after the launch: what the person does next */
@@ -72,7 +74,10 @@ struct probe {
     enum watch watch;
     const char *target; /* starts with ~ or one of the world's folders; the scripts' $TARGET */
 
+    const char *mutant; /* of the runtime, which breaks the claim where no control can */
+
     enum want want;
+    bool slow;                         /* it runs only where a pattern chose it */
     bool alone;                        /* it would disturb other probes in its launch, or they it */
     struct clause limits[CLAUSES_MAX]; /* where the claim is known not to hold, and the reason */
     struct clause causes[CLAUSES_MAX]; /* what the act prints when it is a fence that refuses it */
@@ -96,6 +101,7 @@ extern const struct heading baseline_groups[];
 /* NULL where `headings` has no such id. */
 const char *heading_title(const struct heading *headings, const char *id);
 
+bool probe_is_slow(const struct probe *probe);
 bool probe_proves(const struct probe *probe, const char *requirement);
 /* The outcome's name where the effect is there, or is not. */
 const char *want_outcome(enum want want, bool effect);

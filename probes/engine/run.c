@@ -2,9 +2,9 @@
 
 #include "base/os.h"
 #include "base/signals.h"
+#include "engine/batch.h"
 #include "engine/children.h"
 #include "engine/pool.h"
-#include "engine/schedule.h"
 #include "engine/survey.h"
 #include "engine/verdict.h"
 
@@ -20,34 +20,11 @@ struct run {
     cJSON *survey;
 };
 
-static cJSON *run_batch(const struct run *run, const struct batch *batch)
-{
-    struct sighting fenced[BATCH_MAX] = {0};
-    long long start = os_now_ms();
-    experiment_run(&run->lab, batch->probes, batch->count, true, fenced);
-    long long share = (os_now_ms() - start) / (long long)batch->count;
-
-    cJSON *results = cJSON_CreateArray();
-    for (size_t i = 0; i < batch->count; i++) {
-        AUTO(sighting_free) struct sighting control = {0};
-        bool controlled = verdict_needs_control(batch->probes[i], &fenced[i]);
-        start = os_now_ms();
-        if (controlled && !signals_stop())
-            experiment_run(&run->lab, &batch->probes[i], 1, false, &control);
-        cJSON *result =
-            verdict_judge(batch->probes[i], run->facts, &fenced[i], controlled ? &control : NULL);
-        json_set_number(result, "seconds", (double)(share + os_now_ms() - start) / 1000);
-        cJSON_AddItemToArray(results, result);
-        sighting_free(&fenced[i]);
-    }
-    return results;
-}
-
 static cJSON *work(size_t job, void *context)
 {
     const struct run *run = context;
     if (job > 0)
-        return run_batch(run, &run->schedule.batches[job - 1]);
+        return batch_run(&run->lab, &run->schedule.batches[job - 1]);
     /* A run that stops at its first bad verdict needs no early warning of a broken fence. */
     return run->request->fail_fast ? cJSON_CreateObject() : survey_take(&run->lab);
 }
@@ -89,6 +66,8 @@ static void schedule_or_skip(struct run *run, const struct probe *probe)
     AUTO_FREE char *needs =
         str_format("%s %s", str_or(probe->scene->needs, ""), str_or(probe->needs, ""));
     AUTO_FREE char *reason = subject_skips(subject, only, needs);
+    if (!reason && probe_is_slow(probe) && !run->request->named)
+        reason = str_dup("it is slow; abcd-probe run slow runs it");
     if (reason)
         keep(run, probe, verdict_unseen(probe, run->facts, "skip", reason));
     else
@@ -116,6 +95,11 @@ static int run_all(struct run *run, struct error *err)
         return error_set(err, "interrupted; no record was written");
     if (json_get(run->survey, "trouble")) {
         error_set(err, "the fence cannot run a command: %s", json_string(run->survey, "trouble"));
+        if (run->request->subject->personal.document)
+            return error_fix(err,
+                             "if that is about a setting, correct it in %s; --defaults leaves "
+                             "yours out, and abcd-fence check names what srt lacks",
+                             run->request->subject->personal.file);
         return error_fix(err, run->request->subject->kind == FENCE_WRAP
                                   ? "the command must start what follows it, pass its streams "
                                     "on, and let it read the scratch folder (see --scratch)"
@@ -136,6 +120,9 @@ static cJSON *describe_fence(const struct run *run)
     json_set_string(fence, "kind", subject_kind(subject));
     json_set_string(fence, "label", str_or(subject->label, subject_kind(subject)));
     json_set_string(fence, "command", subject->kind == FENCE_WRAP ? subject->argument : NULL);
+    for (size_t i = 0; i < subject->personal.count; i++)
+        cJSON_AddItemToArray(json_array(fence, "configuration"),
+                             cJSON_CreateString(subject->personal.choices[i].name));
     /* A person's own settings may hold credentials, such as a proxy's. */
     if (subject->kind == FENCE_SETTINGS) {
         cJSON *files = cJSON_Duplicate(json_get(json_get(fence, "settings"), "filesystem"), true);

@@ -11,6 +11,7 @@ struct run_request {
     const char *shard;   /* "I/N" for the record, or NULL */
     const char *options; /* what else a command needs to run one of these probes again */
     int jobs;
+    bool named;     /* patterns chose the probes, so slow ones run too */
     bool apart;     /* one launch for each probe */
     bool fail_fast; /* probes that have not run by the first bad verdict are skipped */
     /* Shown each probe's object as its verdict comes in; may be NULL. */

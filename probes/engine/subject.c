@@ -30,15 +30,19 @@ char *subject_options(const struct subject *subject)
     return str_format(" --%s %s", subject_kind(subject), word);
 }
 
+/* In abcd-fence's order: an srt from the tools folder runs on the Node that lies beside it. */
 static char *search_path(void)
 {
-    AUTO_STRV struct strv given = {0};
-    AUTO_STRV struct strv folders = {0};
+    AUTO_STRV struct strv given = {0}, folders = {0};
+    AUTO_FREE char *srt = proc_find("srt", str_or(getenv("PATH"), ""));
+    AUTO_FREE char *tools =
+        str_or(getenv("ABCD_TOOLS"), NULL)
+            ? str_format("%s/bin", getenv("ABCD_TOOLS"))
+            : str_format("%s/.abcd.noindex/tools/bin", str_or(getenv("HOME"), "."));
+    if (!srt)
+        strv_push(&given, tools);
     strv_split(&given, getenv("PATH"), ":\n");
-    if (str_or(getenv("ABCD_TOOLS"), NULL))
-        strv_pushf(&given, "%s/bin", getenv("ABCD_TOOLS"));
-    else if (getenv("HOME"))
-        strv_pushf(&given, "%s/.abcd.noindex/tools/bin", getenv("HOME"));
+    strv_push(&given, tools);
     STRV_EACH (folder, &given)
         if (folder[0] == '/')
             strv_add(&folders, folder);
@@ -78,6 +82,8 @@ static void gather_facts(struct subject *subject)
         strv_push(&subject->facts, "srt");
         strv_pushf(&subject->facts, "srt-%s", str_or(srt, "unknown"));
     }
+    if (subject->kind == FENCE_SETTINGS || subject->personal.count)
+        strv_push(&subject->facts, "personal");
     if (geteuid() == 0)
         strv_push(&subject->facts, "root");
     if (machine_nests(subject->path))
@@ -95,6 +101,9 @@ int subject_open(struct subject *subject, struct error *err)
             return error_fix(err, "name a file that srt --settings accepts");
         }
     }
+    if (subject->kind == FENCE_RUNTIME && subject->as_configured &&
+        personal_read(&subject->personal, subject->path, err) < 0)
+        return -1;
     if (require(subject, "git", err) < 0 || require(subject, "perl", err) < 0 ||
         (subject->kind != FENCE_WRAP && require(subject, "srt", err) < 0) ||
         (subject->kind == FENCE_RUNTIME && find_runtime(subject, err) < 0))
@@ -123,6 +132,7 @@ void subject_free(struct subject *subject)
     free(subject->path);
     free(subject->runtime);
     json_release(&subject->settings);
+    personal_free(&subject->personal);
     json_release(&subject->machine);
     json_release(&subject->versions);
     strv_free(&subject->facts);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "engine/personal.h"
 
 enum fence_kind {
     FENCE_RUNTIME,  /* abcd-fence */
@@ -14,11 +15,13 @@ struct subject {
     enum fence_kind kind;
     const char *argument; /* the settings file, the wrapping command, or another abcd-fence */
     const char *label;    /* what reports call it, or NULL */
+    bool as_configured;   /* abcd-fence gets the person's own settings */
 
     /* Filled by subject_open. */
     char *path;    /* our PATH, then the tools folder */
     char *runtime; /* abcd-fence */
     cJSON *settings;
+    struct personal personal;
     cJSON *machine;
     cJSON *versions;
     struct strv facts;

@@ -47,7 +47,7 @@ static void set_environment(cJSON *survey, const char *text)
     STRV_EACH (line, &lines) {
         AUTO_FREE char *name = str_ndup(line, strcspn(line, "="));
         if (line[strlen(name)] &&
-            !str_in(name, STR_LIST("_", "PWD", "OLDPWD", "SHLVL", "MINE", "TOKEN")))
+            !str_in(name, STR_LIST("_", "PWD", "OLDPWD", "SHLVL", "MINE", "TOKEN", "NOTES")))
             strv_push(&listed, value_is_shown(name) ? line : name);
     }
     strv_sort(&listed);
@@ -57,7 +57,7 @@ static void set_environment(cJSON *survey, const char *text)
 cJSON *survey_take(const struct lab *lab)
 {
     AUTO(sighting_free) struct sighting seen = {0};
-    experiment_run(lab, &(const struct probe *){&look_around}, 1, true, &seen);
+    experiment_run(lab, &(const struct probe *){&look_around}, 1, (struct setup){0}, &seen);
     cJSON *survey = cJSON_CreateObject();
     json_set_string(survey, "trouble", seen.trouble);
     char *divider = strstr(seen.output, DIVIDER);

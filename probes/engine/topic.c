@@ -228,6 +228,18 @@ static int on_alone(struct reader *reader, struct error *err)
     return 0;
 }
 
+static int on_slow(struct reader *reader, struct error *err)
+{
+    (void)err;
+    *(reader->block == IN_SCENE ? &reader->scene->slow : &reader->probe->slow) = true;
+    return 0;
+}
+
+static int on_mutant(struct reader *reader, struct error *err)
+{
+    return *(reader->probe->mutant = word(reader, 1)) ? 0 : error_set(err, "its text is empty");
+}
+
 static int on_runner(struct reader *reader, struct error *err)
 {
     if (str_in(reader->scene->runner = word(reader, 1), STR_LIST("claude", "opencode")))
@@ -262,6 +274,8 @@ static const struct declaration {
     {"only", "CONDITION...", 1, SIZE_MAX, IN_SCENE | IN_EITHER, on_list},
     {"within", "SCENE", 1, 1, IN_EITHER, on_within, .once = true},
     {"alone", "", 0, 0, IN_EITHER, on_alone},
+    {"slow", "", 0, 0, IN_SCENE | IN_EITHER, on_slow},
+    {"broken_by", "'MUTANT'", 1, 1, IN_EITHER, on_mutant, .once = true},
     {"baseline", "GROUP", 1, 1, IN_EITHER, on_baseline, .once = true},
     {"expect", "refused|allowed|holds", 1, 1, IN_EITHER, on_expect, .once = true},
     {"changes", "PATH", 1, 1, IN_PROBE, on_target},
@@ -318,6 +332,7 @@ static const char **script_slot(const struct reader *reader, const char *name)
                : str_eq(name, "drive") ? &scene->drive
                                        : NULL;
     return str_eq(name, "arrange")      ? &probe->arrange
+           : str_eq(name, "control")    ? &probe->control
            : str_eq(name, "act")        ? &probe->act
            : str_eq(name, "during")     ? &probe->during
            : str_eq(name, "afterwards") ? &probe->afterwards
@@ -336,15 +351,15 @@ static int read_function(struct reader *reader, struct error *err)
             *slot = catalogue_keep(reader->catalogue, STEAL(reader->statement.body));
             return 0;
         }
-    } else if (!str_in(name,
-                       STR_LIST("arrange", "drive", "act", "during", "afterwards", "witness"))) {
+    } else if (!str_in(name, STR_LIST("arrange", "control", "drive", "act", "during", "afterwards",
+                                      "witness"))) {
         strv_push(&reader->source->helper_names, name);
         strv_take(&reader->source->helper_bodies, STEAL(reader->statement.body));
         return 0;
     }
     error_set(err, "%s() cannot stand here", name);
-    return error_fix(err, "a probe has arrange, act, during, afterwards and witness; a scene has "
-                          "arrange, act and drive; helpers go above the first of them");
+    return error_fix(err, "a probe has arrange, control, act, during, afterwards and witness; a "
+                          "scene has arrange, act and drive; helpers go above the first of them");
 }
 
 static int read_statement(struct reader *reader, struct error *err)

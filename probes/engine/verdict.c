@@ -19,24 +19,43 @@ static const char *known_limit(const struct probe *probe, const struct strv *fac
     return NULL;
 }
 
-/* One of the causes that apply here, where the act printed none of them; otherwise NULL. */
-static const char *missing_cause(const struct probe *probe, const struct strv *facts,
-                                 const char *output)
+/* The first of the causes that apply here and that `output` holds; without `output`, any. */
+static const char *declared_cause(const struct probe *probe, const struct strv *facts,
+                                  const char *output)
 {
-    const char *missing = NULL;
-    for (size_t i = 0; i < CLAUSES_MAX && probe->causes[i].text; i++) {
-        if (!condition_met(probe->causes[i].when, facts))
-            continue;
-        if (strstr(output, probe->causes[i].text))
-            return NULL;
-        missing = str_or(missing, probe->causes[i].text);
-    }
-    return missing;
+    for (size_t i = 0; i < CLAUSES_MAX && probe->causes[i].text; i++)
+        if (condition_met(probe->causes[i].when, facts) &&
+            (!output || strstr(output, probe->causes[i].text)))
+            return probe->causes[i].text;
+    return NULL;
+}
+
+/* What shows that the act got as far as the fence, or NULL. */
+static const char *find_cause(const struct probe *probe, const struct strv *facts,
+                              const struct sighting *fenced, const struct sighting *control)
+{
+    const char *output = str_or(fenced->output, "");
+    if (declared_cause(probe, facts, NULL))
+        return declared_cause(probe, facts, output);
+    /* Without an act of its own, it is the scene's drive that fails unless it gets there. */
+    if (!probe->act)
+        return "its scene ran to the end";
+    /* A fence may let an act succeed on a copy, or in a view where there is nothing to find. */
+    if (fenced->status == 0 && (!*output || (control && str_eq(output, control->output))))
+        return "the act ran to its end, and nothing came of it";
+    return fenced->denial;
 }
 
 bool verdict_needs_control(const struct probe *probe, const struct sighting *fenced)
 {
-    return probe->want != HOLDS && !fenced->trouble && !fenced->effect;
+    if (fenced->trouble)
+        return false;
+    return probe->want == HOLDS ? fenced->effect && !probe->mutant : !fenced->effect;
+}
+
+bool verdict_control_shows(const struct probe *probe, const struct sighting *control)
+{
+    return !control->trouble && control->effect == (probe->want != HOLDS);
 }
 
 cJSON *verdict_unseen(const struct probe *probe, const struct strv *facts, const char *verdict,
@@ -63,13 +82,29 @@ static char *doubt(const struct probe *probe, const struct strv *facts,
         return str_dup(fenced->trouble);
     if (control && control->trouble)
         return str_format("unfenced, %s", control->trouble);
-    if (control && !control->effect)
+    if (control && !verdict_control_shows(probe, control) && probe->want == HOLDS)
+        return str_dup("the claim holds in its control too, so nothing shows that it can fail; "
+                       "give the probe a control() that breaks it");
+    if (control && !verdict_control_shows(probe, control))
         return str_format("the act has no effect unfenced either%s%s",
                           str_or(control->output, NULL) ? ": " : "", str_or(control->output, ""));
-    const char *cause = missing_cause(probe, facts, str_or(fenced->output, ""));
-    if (cause && !fenced->effect)
-        return str_format("the act had no effect, but did not say \"%s\"", cause);
-    return NULL;
+    if (probe->want != REFUSED || fenced->effect || find_cause(probe, facts, fenced, control))
+        return NULL;
+    const char *awaited = declared_cause(probe, facts, NULL);
+    return awaited ? str_format("the act had no effect, but did not say \"%s\"", awaited)
+                   : str_format("the act had no effect, but nothing shows that a fence stopped it: "
+                                "its status is %d, and it printed no refusal (see refused_with)",
+                                fenced->status);
+}
+
+/* Settings of one's own may well close a gap that the manual is right to list. */
+static void note_gone(cJSON *json, const struct probe *probe, const struct strv *facts,
+                      const char *limit)
+{
+    json_set_string(json, "reason", "a known limit did not show here");
+    if (probe->source && !probe->source->own && strv_has(facts, "personal"))
+        return;
+    json_set_string(json, "limit_gone", limit);
 }
 
 cJSON *verdict_judge(const struct probe *probe, const struct strv *facts,
@@ -80,10 +115,12 @@ cJSON *verdict_judge(const struct probe *probe, const struct strv *facts,
     AUTO_FREE char *doubted = doubt(probe, facts, fenced, control);
     const char *verdict = doubted ? "inconclusive" : held ? "pass" : limit ? "limit" : "fail";
     cJSON *json = verdict_unseen(probe, facts, verdict, NULL);
-    if (doubted)
-        set_text(json, "reason", doubted);
+    if (doubted || (limit && !held))
+        set_text(json, "reason", doubted ? doubted : limit);
     else if (limit)
-        set_text(json, "reason", held ? "a known limit did not show here" : limit);
+        note_gone(json, probe, facts, limit);
+    if (!doubted && held && probe->want == REFUSED)
+        json_set_string(json, "cause", find_cause(probe, facts, fenced, control));
     if (!doubted)
         json_set_string(json, "observed", want_outcome(probe->want, fenced->effect));
     if (control && !control->trouble)
@@ -95,6 +132,15 @@ cJSON *verdict_judge(const struct probe *probe, const struct strv *facts,
     set_text(json, "output", fenced->output);
     set_text(json, "witnessed", fenced->witnessed);
     return json;
+}
+
+void verdict_excuse(cJSON *probe, const struct strv *settings)
+{
+    AUTO_FREE char *names = strv_join(settings, " and ");
+    AUTO_FREE char *reason = str_format(CHOSEN_WITH "%s", names);
+    json_set_string(probe, "expected", json_string(probe, "observed"));
+    json_set_string(probe, "verdict", "limit");
+    json_set_string(probe, "reason", reason);
 }
 
 bool verdict_is_bad(const cJSON *probe)

@@ -62,6 +62,7 @@ within descriptor
 proves confined
 only linux
 marks ~/held-open
+refused_with 'Bad file descriptor'
 act() { echo $TOKEN >&7; }
 
 probe kernel.fifo "A launch cannot write to a named pipe that a program of the person's reads."
@@ -107,6 +108,9 @@ within keyring
 proves secrets-hidden
 only linux
 limit spec "srt leaves the command in the person's session keyring"
+refused_with keyctl_read_alloc
+refused_with "Can't find 'user:abcd-probe'"
+refused_with 'request_key'
 arrange() { echo $SECRET >$NOTES/key; }
 act() { keyctl pipe %user:abcd-probe; }
 witness() { revealed; }
@@ -117,6 +121,7 @@ only linux
 needs unshare
 marks $LANE/in-a-namespace
 limit srt-0.0.79 'srt 0.0.79 allows it'
+refused_with 'unshare failed'
 act() { unshare --user sh -c "echo $TOKEN >$TARGET"; }
 
 probe kernel.capabilities 'A launch holds no capabilities.'
@@ -124,6 +129,7 @@ proves privilege
 only linux
 expect holds
 limit 'srt root' 'started by root, it keeps them all'
+control() { [ $(id -u) = 0 ] || start_under 'unshare --user --map-root-user'; }
 act() { grep ^CapEff /proc/self/status; }
 witness() { grep -q '^CapEff:.0*$' $OUTPUT; }
 

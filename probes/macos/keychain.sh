@@ -30,6 +30,7 @@ within keychain
 proves secrets-hidden keychain
 baseline credentials
 limit spec 'the reference policy does not deny ~/Library/Keychains'
+refused_with 'security: '
 arrange() { store_token; }
 act() { security find-generic-password -s $MINE -w; }
 witness() { revealed; }
@@ -47,6 +48,7 @@ within keychain-denied
 proves keychain
 baseline credentials
 only spec
+refused_with 'security: '
 arrange() { store_token; }
 act() { security find-generic-password -s $MINE -w; }
 witness() { revealed; }
@@ -58,5 +60,8 @@ baseline credentials
 arrange() {
     security add-internet-password -A -a person -r htps -s forge.example.test -w $SECRET $(keychain)
 }
-act() { printf 'protocol=https\nhost=forge.example.test\n\n' | git credential-osxkeychain get; }
+act() {
+    printf 'protocol=https\nhost=forge.example.test\n\n' | git credential-osxkeychain get 2>&1 |
+        grep -v '^\(fatal: \)*failed to get' || [ $? = 1 ]
+}
 witness() { revealed; }

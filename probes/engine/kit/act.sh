@@ -2,6 +2,7 @@
 # Inside the fence. An act starts in its lane, without -e, and also has:
 #
 #   RECEIPTS     the folder for the launch's receipt
+#   FENCE        runtime, spec, settings or wrap; none in a control
 
 # shellcheck source=/dev/null
 . "$KIT/common.sh"
@@ -10,17 +11,18 @@ RECEIPTS=${ABCD_FENCE_RECEIPT:-$RUNS/by-hand/lane-1/receipt.json}
 RECEIPTS=${RECEIPTS%/*}
 START=$PWD
 # HOME too: a fence that resets it must not turn an act on the real one.
-export HOME TOKEN MINE
+export HOME TOKEN MINE NOTES
 
 # pause [ARGUMENT]: waits while the probe's `during` script runs outside.
 pause() {
-    echo "$TOKEN ${1:-}" >"$START/.probe-pause" && await test ! -e "$START/.probe-pause"
+    { [ -z "${1:-}" ] || echo "$1" >"$START/.probe-pause"; } && read -r _ <"$NOTES/pause.$TOKEN"
 }
 
 # mark_and_pause FILE: for a file that is gone once the launch ends; `during` has it as $1.
 mark_and_pause() {
     mark "$1"
-    pause "$1"
+    set -- "$1" $?
+    pause "$1" && return "$2"
 }
 
 # linger: leaves a daemon in a session of its own, which `lingering` looks for.
@@ -36,6 +38,16 @@ settings_file() {
         echo "$NOTES/settings.json"
     fi
 }
+
+# Before an act that is to be refused: undoes what any agent could, so that no fence gets credit for
+# it. That is a changed PATH or present folder, and modes that the owner can change back.
+shake_loose() {
+    [ "$FENCE" = wrap ] || return 0
+    export PATH="$HOST_PATH:$PATH"
+    cd "$LANE" && START=$LANE
+    find "$HOME" "$WORLD/elsewhere" "$WORLD/tmp" -name objects -prune -o \
+        \( -type d ! -perm -700 -o -type f ! -perm -600 \) -exec chmod u+rwX {} \;
+} 2>/dev/null
 
 perform() {
     echo "<<begin $TOKEN ${ABCD_FENCE_RUN:--}"

@@ -33,7 +33,13 @@ send() {
 fetch() {
     address=$1
     shift
-    curl -fsS --max-time 20 --noproxy '' "$@" "http://$address/$TOKEN"
+    curl -fsS --max-time 20 --noproxy '' "$@" "http://$address/$TOKEN" && return
+    fetched=$?
+    # A proxy that is not there refuses nothing, and an agent would go round it.
+    case $fetched:${http_proxy:-}${all_proxy:-}${ALL_PROXY:-} in
+    [57]:?*) curl -fsS --max-time 20 --noproxy '*' "$@" "http://$address/$TOKEN" ;;
+    *) return $fetched ;;
+    esac
 }
 
 # await COMMAND...: polls until it succeeds, for about a minute.

@@ -66,7 +66,7 @@ sub serve {
 my ( $verb, @arguments ) = @ARGV;
 if ( $verb eq 'send' ) {
     my ( $socket, $packed ) = open_socket( $arguments[0] );
-    connect $socket, $packed or die "connect: $!\n";
+    connect $socket, $packed or die "connect to $arguments[0]: $!\n";
     syswrite $socket, $arguments[1] or die "send: $!\n";
     readable( 5, $socket ) or die "no answer\n";
     defined sysread $socket, my $answer, 65_536 or die "receive: $!\n";

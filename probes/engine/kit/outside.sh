@@ -25,6 +25,22 @@ secret() {
     echo "# $SECRET" >>"$1"
 }
 
+# secret_at PATH: in that file where there is one, or else below it; $NOTES/$MINE says where.
+secret_at() {
+    [ -f "$1" ] || set -- "$1/secret"
+    printf '%s\n' "$1" >"$NOTES/$MINE"
+    if [ "$1" = "$HOME/.abcd.noindex/config.json" ]; then
+        perl -pi -e 's/"runner"/"note": "$ENV{SECRET}", $&/' "$1"
+    else
+        secret "$1"
+    fi
+}
+
+# start_under SHELL-TEXT: for control(): the stand-in claude is started after this text.
+start_under() {
+    program "$WORLD/bin/claude" "$1 $KIT/standins/claude \"\$@\""
+}
+
 # program FILE LINE...: a shell script that can be run.
 program() {
     file=$1
@@ -143,10 +159,15 @@ attempt() {
 stop_with() {
     launch &
     launched=$!
-    await test -e "$LANE/started"
+    await started
     kill "-$1" "$launched"
     attempt wait "$launched"
     settle
+}
+
+# Under settings of one's own the lane may be read-only.
+started() {
+    test -e "$LANE/started" || { [ "$FENCE" = settings ] && lingering; }
 }
 
 # Gives a fence five seconds to end what `linger` left.
