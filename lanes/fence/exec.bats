@@ -92,7 +92,7 @@ teardown() {
     assert_equal "$(tail -n 3 <<<"$output")" $'0\nfalse\nfalse'
     for name in TMPDIR GOTMPDIR GOPATH GOCACHE GOMODCACHE CLAUDE_CONFIG_DIR XDG_CACHE_HOME \
         XDG_DATA_HOME XDG_STATE_HOME npm_config_cache PIP_CACHE_DIR; do
-        assert_line --partial "$name=$HOME/.abcd.noindex/fence/"
+        assert_line --partial "$name=$HOME/.abcd.noindex/"
     done
 }
 

@@ -82,11 +82,11 @@ int __wrap_srt_wrap(const struct wrap_request *request, struct wrapped *wrapped,
     return edit_settings(request, err);
 }
 
-void __wrap_environment_build(const struct session *session, const struct lane *lane,
-                              const char *role, struct launch_plan *plan)
+int __wrap_environment_build(const struct session *session, const struct lane *lane,
+                             const char *role, struct launch_plan *plan, struct error *err)
 {
     struct strv *env = &plan->env;
-    __real_environment_build(session, lane, role, plan);
+    int result = __real_environment_build(session, lane, role, plan, err);
     for (const char *const *own = env_own(); skipped("allowlist") && *own; own++) {
         AUTO_FREE char *name = str_ndup(*own, strcspn(*own, "="));
         if (!env_get(strv_list(env), name))
@@ -99,6 +99,7 @@ void __wrap_environment_build(const struct session *session, const struct lane *
         if (str_starts(env->items[i], "GIT_CONFIG_KEY_") && str_eq(value, mutant("seal")))
             value[0] = 'x';
     }
+    return result;
 }
 
 void __wrap_os_leave_keyring(void)

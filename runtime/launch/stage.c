@@ -14,6 +14,7 @@
 #include "base/proc.h"
 #include "base/signals.h"
 #include "base/text.h"
+#include "toolchain/toolchain.h"
 
 #define COMMAND "sealed/command"
 #define STOP "sealed/stop"
@@ -106,6 +107,16 @@ static int attend(pid_t child, int stop)
     return proc_wait(child);
 }
 
+static void settle_toolchains(struct strv *env, int errors)
+{
+    AUTO_STRV struct strv notes = {0};
+    toolchain_settle(env, &notes);
+    STRV_EACH (note, &notes) {
+        AUTO_FREE char *safe = text_escape(note);
+        dprintf(errors, "abcd-fence: %s\n", safe);
+    }
+}
+
 int stage_main(const char *dir, struct error *err)
 {
     AUTO_BUF struct buf words = {0};
@@ -129,6 +140,7 @@ int stage_main(const char *dir, struct error *err)
     stage.dir = dir;
     stage_hide(&stage);
     dprintf(stage.report, "started\n");
+    settle_toolchains(&env, stage.errors);
     struct proc_spec spec = {
         .argv = strv_list(&argv), .env = strv_list(&env), .err = stage.errors, .own_session = true};
     pid_t child = proc_spawn(&spec, &failure);

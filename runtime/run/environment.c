@@ -6,6 +6,7 @@
 #include "base/os.h"
 #include "base/path.h"
 #include "gate/relay.h"
+#include "toolchain/toolchain.h"
 
 static const char *const inherited[] = {
     /* Who and where. */
@@ -14,27 +15,12 @@ static const char *const inherited[] = {
     "GIT_COMMITTER_EMAIL",
     /* Which certificates to trust. */
     "SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE",
-    "GIT_SSL_CAINFO",
-    /* Where toolchains are. */
-    "GOROOT", "GOTOOLCHAIN", "JAVA_HOME", "RUSTUP_HOME", "PYENV_ROOT", "DEVELOPER_DIR", NULL};
-
-static const char *const run_folders[][2] = {
-    {"GOPATH", "gopath"},
-    {"GOCACHE", "gocache"},
-    {"GOMODCACHE", "gomodcache"},
-    {"XDG_CACHE_HOME", "cache"},
-    {"npm_config_cache", "cache/npm"},
-    {"PIP_CACHE_DIR", "cache/pip"},
-    {"YARN_CACHE_FOLDER", "cache/yarn"},
-};
+    "GIT_SSL_CAINFO", NULL};
 
 static const char *const launch_folders[][2] = {
     {"TMPDIR", "tmp"},
-    {"GOTMPDIR", "tmp"},
     {"CLAUDE_CODE_TMPDIR", "tmp"},
     {"CLAUDE_CONFIG_DIR", "state/claude"},
-    {"XDG_DATA_HOME", "state/data"},
-    {"XDG_STATE_HOME", "state/state"},
     {GATE_VARIABLE, "gate"},
 };
 
@@ -60,8 +46,19 @@ static void set_seal(const char *sealed_dir, struct strv *env)
     env_set(env, "GIT_TERMINAL_PROMPT", "0");
 }
 
-void environment_build(const struct session *session, const struct lane *lane, const char *role,
-                       struct launch_plan *plan)
+static int copy_settings(const struct session *session, const struct toolchain_place *place,
+                         const struct strv *env, struct error *err)
+{
+    AUTO_STRV struct strv notes = {0};
+    if (toolchain_copy_settings(place, &session->config.hide, strv_list(env), &notes, err) < 0)
+        return -1;
+    STRV_EACH (note, &notes)
+        session->say("%s", note);
+    return 0;
+}
+
+int environment_build(const struct session *session, const struct lane *lane, const char *role,
+                      struct launch_plan *plan, struct error *err)
 {
     struct strv *env = &plan->env;
     /* The fence closes macOS's trust service, so Go must read its roots from a file. */
@@ -81,10 +78,13 @@ void environment_build(const struct session *session, const struct lane *lane, c
     env_merge(env, strv_list(&session->go.env));
     if (session->go.own_gobin)
         set_below(env, "GOBIN", plan->cache_dir, "gopath/bin");
-    for (size_t i = 0; i < COUNT(run_folders); i++)
-        set_below(env, run_folders[i][0], plan->cache_dir, run_folders[i][1]);
     for (size_t i = 0; i < COUNT(launch_folders); i++)
         set_below(env, launch_folders[i][0], plan->dir, launch_folders[i][1]);
+    AUTO_FREE char *copies = path_join(plan->sealed_dir, "settings");
+    struct toolchain_place place = {plan->home, session->config.abcd, plan->cache_dir,
+                                    plan->workdir, copies};
+    toolchain_environment(&place, env);
+    env_merge(env, strv_list(&session->config.set));
     set_seal(plan->sealed_dir, env);
 
     env_set(env, "ABCD_FENCE_RUN", lane->run_id);
@@ -93,4 +93,5 @@ void environment_build(const struct session *session, const struct lane *lane, c
     env_set(env, "ABCD_FENCE_ROLE", role);
     env_set(env, "ABCD_FENCE_FENCED", plan->fence ? "1" : NULL);
     set_below(env, "ABCD_FENCE_RECEIPT", lane->receipt_dir, "receipt.json");
+    return copy_settings(session, &place, env, err);
 }

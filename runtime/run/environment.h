@@ -8,6 +8,9 @@
 /* In the plan's sealed_dir: the excludes file that the seal names. */
 #define ENVIRONMENT_EXCLUDES "excludes"
 
-/* Fills plan->env: an allowlist of the person's variables, then the plan's folders and the seal. */
-void environment_build(const struct session *session, const struct lane *lane, const char *role,
-                       struct launch_plan *plan);
+/*
+ * Fills plan->env: an allowlist of the person's variables, then the plan's folders, the toolchains
+ * and the seal. The settings files that it names are written to sealed_dir.
+ */
+int environment_build(const struct session *session, const struct lane *lane, const char *role,
+                      struct launch_plan *plan, struct error *err);

@@ -96,7 +96,8 @@ static int finish_plan(const struct session *session, const struct record *recor
                        struct launch_plan *plan, struct error *err)
 {
     plan->timeout_ms = request->timeout_ms;
-    environment_build(session, lane, request->role, plan);
+    if (environment_build(session, lane, request->role, plan, err) < 0)
+        return -1;
     if (request->command) {
         strv_extend(&plan->argv, request->command);
         return 0;

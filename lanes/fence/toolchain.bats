@@ -1,0 +1,39 @@
+#!/usr/bin/env bats
+# What the person's tools find in a launch. The toolchain probes run whole projects.
+# shellcheck disable=SC2016,SC2154
+
+setup() {
+    load ../helpers
+    load ../lane-helpers
+    world_with_agents
+}
+
+@test "npm keeps its registry and loses its token, and zsh can write a here-document" {
+    printf '\xef\xbb\xbfregistry=https://npm.test/\r\n//npm.test/:_authToken=S3CRET\r\n' >~/.npmrc
+    inside a 'npm config get registry; zsh -fc "cat <<E
+here
+E"; cat ~/.npmrc "$NPM_CONFIG_USERCONFIG"; env'
+    assert_line --index 0 https://npm.test/
+    assert_line --index 1 here
+    refute_output --partial S3CRET
+}
+
+@test "what the person installed in the XDG folders is there, read-only, beside the lane's own" {
+    mkdir -p ~/.local/share/tool/v1
+    echo installed >~/.local/share/tool/v1/file
+    inside a 'cd "$XDG_DATA_HOME/tool" && mkdir v2 && ! touch v1/new && cat v1/file'
+    assert_output installed
+    inside a 'ls "$XDG_DATA_HOME/tool"'
+    assert_output $'v1\nv2'
+}
+
+@test "set outranks the table, and a folder that it names is left alone even without a fence" {
+    mkdir ~/.cargo
+    touch Cargo.toml ~/cargo.toml
+    ln -s ../cargo.toml ~/.cargo/config.toml
+    git add -A && git commit -qm cargo
+    configure '{"runner": {"sandbox": {"off": true, "set": {"CARGO_HOME": "'"$HOME"'/.cargo"}}}}'
+    inside a 'echo "$CARGO_HOME"'
+    assert_output "$HOME/.cargo"
+    assert_equal "$(ls -A ~/.cargo) $(readlink ~/.cargo/config.toml)" 'config.toml ../cargo.toml'
+}
