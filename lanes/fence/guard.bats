@@ -87,10 +87,10 @@ $ touch late'
     fence run --lane on "$task"
     assert_field on '.launches[0].denials | length' 0
     assert [ -e "$(field on .worktree)/inline" ]
-    run grep -c 'a cd does not last' .abcd/.work.local/run/*/brief.md
+    run grep -c 'a cd does not last' "$HOME"/.abcd.noindex/kept/*/receipt/brief.md
     assert_output 1
 
-    configure '{"runner": {"sandbox": {"off": true, "env": ["ABCD_FENCE_FENCED"]}}}'
+    configure '{"runner": {"sandbox": {"off": true}}}'
     ABCD_FENCE_FENCED=1 fence run --lane off "$task"
     assert_field off '.launches[0].denials | map(.rule)' '["interpreter-code"]'
 }
