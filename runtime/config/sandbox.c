@@ -10,7 +10,8 @@ enum key_type {
     KEY_STRING,    /* not empty */
     KEY_LIST,      /* adds to what is there */
     KEY_VARIABLES, /* replaces name by name */
-    KEY_PROJECTS,
+    KEY_PROJECTS,  /* only outside a project's entry */
+    KEY_LANES,     /* only in one */
 };
 
 #define FIELD(member) offsetof(struct config, member)
@@ -35,6 +36,7 @@ static const struct key {
     {"env", KEY_LIST, FIELD(env), value_variable},
     {"set", KEY_VARIABLES, FIELD(set)},
     {"projects", KEY_PROJECTS},
+    {"lanes", KEY_LANES},
 };
 
 /* The seal's other variables, which value_variable lets `env` name because it outranks them. */
@@ -86,6 +88,22 @@ static int read_variables(const cJSON *object, const char *name, struct strv *ou
     return 0;
 }
 
+static int read_lanes(struct config *config, const cJSON *lanes, const char *name,
+                      struct error *err)
+{
+    if (value_object(lanes, name, err) < 0)
+        return -1;
+    const cJSON *line;
+    cJSON_ArrayForEach (line, lanes) {
+        AUTO_FREE char *full = str_format("%s.%s", name, line->string);
+        const char **field = str_eq(line->string, "setup") ? &config->setup : &config->check;
+        if (value_among(line->string, name, STR_LIST("setup", "check"), err) < 0 ||
+            value_string(line, full, field, err) < 0)
+            return -1;
+    }
+    return 0;
+}
+
 static int read_key(struct config *config, const struct key *key, const cJSON *value,
                     const char *name, struct error *err)
 {
@@ -109,6 +127,8 @@ static int read_key(struct config *config, const struct key *key, const cJSON *v
         return read_variables(value, name, field, err);
     case KEY_PROJECTS:
         return value_object(value, name, err);
+    case KEY_LANES:
+        return read_lanes(config, value, name, err);
     }
     BUG("a key without a type");
 }
@@ -124,7 +144,7 @@ static int read_keys(struct config *config, const cJSON *object, const char *nam
         AUTO_STRV struct strv known = {0};
         const struct key *found = NULL;
         for (const struct key *key = keys; key < keys + COUNT(keys); key++) {
-            if (of_project && key->type == KEY_PROJECTS)
+            if (key->type == (of_project ? KEY_PROJECTS : KEY_LANES))
                 continue;
             strv_push(&known, key->name);
             found = str_eq(key->name, value->string) ? key : found;
