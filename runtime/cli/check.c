@@ -17,7 +17,7 @@ static int open_here(struct session *session, struct strv *notes, struct error *
     AUTO_FREE char *go_mod = root ? path_join(root, "go.mod") : NULL;
     AUTO_FREE char *search = path_list_without(session->search_path, session->admission.forbidden);
     AUTO(golang_free) struct golang go = {0};
-    if (go_mod && path_exists(go_mod) && golang_read(&go, search, err) < 0)
+    if (go_mod && path_exists(go_mod) && golang_read(&go, &session->admission, search, err) < 0)
         return -1;
     strv_extend(notes, strv_list(&go.notes));
     return 0;

@@ -1,5 +1,6 @@
 #include "run/golang.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "base/proc.h"
@@ -81,12 +82,14 @@ void golang_derive(struct golang *go, const cJSON *values)
     }
 }
 
-int golang_read(struct golang *go, const char *search, struct error *err)
+int golang_read(struct golang *go, struct admission *admission, const char *search,
+                struct error *err)
 {
-    AUTO_FREE char *program = proc_find("go", search);
+    AUTO_ERROR struct error failure = {0};
+    AUTO_FREE char *program = admit_program(admission, "go", search, &failure);
     if (!program) {
-        strv_push(&go->notes,
-                  "the project has a go.mod, but no go is on PATH: no Go host is allowed");
+        strv_pushf(&go->notes, "the project has a go.mod, but %s: no Go host is allowed",
+                   failure.code == ENOENT ? "no go is on PATH" : failure.message);
         return 0;
     }
     AUTO_STRV struct strv argv = {0};

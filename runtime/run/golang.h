@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "fence/admit.h"
 
 struct golang {
     struct strv env;   /* GOPROXY leads with the person's module cache */
@@ -13,7 +14,8 @@ struct golang {
 
 void golang_free(struct golang *go);
 
-/* Runs `go env` from "/", with the first go in the list `search`. */
-int golang_read(struct golang *go, const char *search, struct error *err);
+/* Runs `go env` from "/", with the first go in the list `search`, once that is admitted. */
+int golang_read(struct golang *go, struct admission *admission, const char *search,
+                struct error *err);
 /* From what `go env -json` printed. */
 void golang_derive(struct golang *go, const cJSON *values);

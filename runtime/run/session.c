@@ -87,7 +87,7 @@ int session_survey(struct session *session, const struct lane *lane, struct erro
         session_distrust(session, str_or(lane->interview_folder, lane->worktree.path));
     golang_free(&session->go);
     AUTO_FREE char *search = str_format("%s:%s", getenv("PATH"), session->tools);
-    return lane->go ? golang_read(&session->go, search, err) : 0;
+    return lane->go ? golang_read(&session->go, &session->admission, search, err) : 0;
 }
 
 int session_admit_self(struct session *session, const struct policy *policy, struct error *err)
