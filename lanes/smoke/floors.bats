@@ -3,7 +3,7 @@
 load ../helpers
 
 # A folder may use itself and the lower floors. The guard is a program of its own, on base alone.
-FLOORS='base, git config, fence harness inspect toolchain, launch lane record gate, run, cli'
+FLOORS='base, git config, fence harness inspect toolchain, launch lane record gate init, run, cli'
 
 # Prints "USER USED" for each two files, named without their endings, of which one needs the other.
 uses() {

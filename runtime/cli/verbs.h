@@ -5,6 +5,7 @@
 // clang-format off
 #define VERBS(X) \
     X(check) \
+    X(init) \
     X(policy) \
     X(why) \
     X(exec) \

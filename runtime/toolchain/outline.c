@@ -20,22 +20,22 @@ struct reader {
 };
 
 /* Takes `lead` and `value`. An entry without a value opens a section. */
-static struct entry *add(struct reader *reader, const char *key, char *lead, char *value)
+static struct outline_entry *add(struct reader *reader, const char *key, char *lead, char *value)
 {
     struct outline *outline = reader->outline;
     AUTO_BUF struct buf name = {0};
     if (reader->depth)
-        buf_adds(&name, outline->entries[reader->open[reader->depth - 1]].name);
+        buf_adds(&name, outline->entries.items[reader->open[reader->depth - 1]].name);
     if (reader->depth && *key)
         buf_addc(&name, '.');
     for (; *key; key++)
         if (!strchr("\"'" BLANK, *key))
             buf_addc(&name, *key);
-    struct entry *entry = APPEND(outline->entries, outline->count);
-    *entry =
-        (struct entry){buf_steal(&name), lead, value, str_dup(value ? "\n" : ""), reader->depth};
+    struct outline_entry *entry = LIST_ADD(outline->entries);
+    *entry = (struct outline_entry){buf_steal(&name), lead, value, str_dup(value ? "\n" : ""),
+                                    reader->depth};
     if (!value && reader->depth < DEPTH_MAX)
-        reader->open[reader->depth++] = outline->count - 1;
+        reader->open[reader->depth++] = outline->entries.len - 1;
     return entry;
 }
 
@@ -140,11 +140,12 @@ static void read_xml(struct reader *reader)
             AUTO_FREE char *key = str_ndup(tag + 1, strcspn(tag + 1, ">\n" BLANK));
             if (reader->depth == DEPTH_MAX)
                 return;
-            struct entry *entry = add(reader, key, str_format("<%s>", key), NULL);
+            struct outline_entry *entry = add(reader, key, str_format("<%s>", key), NULL);
             str_take(&entry->tail, str_format("</%s>\n", key));
-        } else if (reader->depth && reader->open[--reader->depth] == reader->outline->count - 1) {
+        } else if (reader->depth &&
+                   reader->open[--reader->depth] == reader->outline->entries.len - 1) {
             char *value = str_trim(buf_steal(&text));
-            str_take(&reader->outline->entries[reader->outline->count - 1].value, value);
+            str_take(&LIST_LAST(reader->outline->entries)->value, value);
         }
         buf_truncate(&text, 0);
     }
@@ -164,18 +165,17 @@ void outline_read(struct outline *outline, enum syntax syntax, const char *text)
 
 void outline_free(struct outline *outline)
 {
-    for (size_t i = 0; i < outline->count; i++) {
-        struct entry *entry = &outline->entries[i];
+    LIST_EACH (entry, outline->entries) {
         free(entry->name);
         free(entry->lead);
         free(entry->value);
         free(entry->tail);
     }
-    free(outline->entries);
+    free(outline->entries.items);
     *outline = (struct outline){0};
 }
 
-bool outline_matches(const char *words, const struct entry *entry)
+bool outline_matches(const char *words, const struct outline_entry *entry)
 {
     AUTO_STRV struct strv patterns = {0};
     strv_split(&patterns, words, " ");
@@ -188,11 +188,11 @@ bool outline_matches(const char *words, const struct entry *entry)
 /* Writes the entry at *next, if it or anything below it has a value, and moves past all of that. */
 static void write_entry(const struct outline *outline, size_t *next, struct buf *out)
 {
-    const struct entry *entry = &outline->entries[(*next)++];
+    const struct outline_entry *entry = &outline->entries.items[(*next)++];
     size_t start = out->len;
     buf_adds(out, entry->lead);
     size_t inside = out->len;
-    while (*next < outline->count && outline->entries[*next].depth > entry->depth)
+    while (*next < outline->entries.len && outline->entries.items[*next].depth > entry->depth)
         write_entry(outline, next, out);
     if (entry->value || out->len > inside)
         buf_addf(out, "%s%s", str_or(entry->value, ""), entry->tail);
@@ -203,7 +203,7 @@ static void write_entry(const struct outline *outline, size_t *next, struct buf 
 char *outline_write(const struct outline *outline)
 {
     AUTO_BUF struct buf out = {0};
-    for (size_t next = 0; next < outline->count;)
+    for (size_t next = 0; next < outline->entries.len;)
         write_entry(outline, &next, &out);
     return buf_steal(&out);
 }

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/list.h"
 #include "base/str.h"
 
 enum syntax {
@@ -16,7 +17,7 @@ enum syntax {
 };
 
 /* Written back, an entry is `lead`, then its value or its children, then `tail`. */
-struct entry {
+struct outline_entry {
     char *name; /* the keys that lead to it, without their quotes, joined by dots */
     char *lead;
     char *value; /* as written, less a comment; NULL for a section */
@@ -25,8 +26,7 @@ struct entry {
 };
 
 struct outline {
-    struct entry *entries; /* in the file's order */
-    size_t count;
+    LIST(struct outline_entry) entries; /* in the file's order */
 };
 
 #define AUTO_OUTLINE AUTO(outline_free)
@@ -35,7 +35,7 @@ void outline_read(struct outline *outline, enum syntax syntax, const char *text)
 void outline_free(struct outline *outline);
 
 /* Whether one of the patterns in `words` matches the entry's name, in any case. */
-bool outline_matches(const char *words, const struct entry *entry);
+bool outline_matches(const char *words, const struct outline_entry *entry);
 
 /* The text of the entries that still have a value, with the sections around them. */
 char *outline_write(const struct outline *outline);

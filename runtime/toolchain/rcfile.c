@@ -140,7 +140,7 @@ static bool assigns_secret(const char *value)
     return false;
 }
 
-static bool is_secret(const struct entry *entry)
+static bool is_secret(const struct outline_entry *entry)
 {
     AUTO_FREE char *variable = variable_in(entry->value);
     bool filled = entry->value[strspn(entry->value, "\"'")];
@@ -158,14 +158,13 @@ bool rcfile_holds_secret(enum syntax syntax, const char *text)
         buf_addf(&uncommented, "%s\n", line + strspn(line, "#; \t"));
     outline_read(&outline, syntax, text);
     outline_read(&outline, syntax, buf_text(&uncommented));
-    for (const struct entry *entry = outline.entries; entry < outline.entries + outline.count;
-         entry++)
+    LIST_EACH (entry, outline.entries)
         if (entry->value && (is_secret(entry) || url_has_credentials(entry->value)))
             return true;
     return false;
 }
 
-static char *clean_value(const struct rcfile *file, const struct entry *entry,
+static char *clean_value(const struct rcfile *file, const struct outline_entry *entry,
                          const char *const *env)
 {
     AUTO_FREE char *variable = variable_in(entry->value);
@@ -190,7 +189,7 @@ char *rcfile_clean(const struct rcfile *file, const char *text, const char *cons
 {
     AUTO_OUTLINE struct outline outline = {0};
     outline_read(&outline, file->syntax, text);
-    for (struct entry *entry = outline.entries; entry < outline.entries + outline.count; entry++)
+    LIST_EACH (entry, outline.entries)
         if (entry->value)
             str_take(&entry->value, clean_value(file, entry, env));
     return outline_write(&outline);

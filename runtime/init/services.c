@@ -1,0 +1,207 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/dir.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "config/host.h"
+#include "init/survey.h"
+#include "toolchain/outline.h"
+#include "toolchain/table.h"
+#include "toolchain/url.h"
+
+#define ENV_FILES ".env .env.* *.env"
+#define SERVICE_FILES                                                                              \
+    ENV_FILES " application*.properties application*.y*ml database.yml alembic.ini pytest.ini "    \
+              "tox.ini schema.prisma package.json"
+
+/* Only servers that tests are clients of. A port that is forwarded is one that they cannot listen
+ * on. */
+static const struct service {
+    const char *schemes; /* patterns, of addresses and of container images */
+    long port;
+} services[] = {
+    {"postgres* postgis timescaledb pgvector", 5432},
+    {"mysql* mariadb*", 3306},
+    {"redis* valkey*", 6379},
+    {"mongo mongodb", 27017},
+    {"amqp* rabbitmq", 5672},
+    {"memcached", 11211},
+    {"nats", 4222},
+    {"sqlserver mssql*", 1433},
+    {"elasticsearch opensearch", 9200},
+    {"minio", 9000},
+};
+
+enum {
+    SERVICES_MAX = 100, /* in one file */
+    PYTHON_FILES_MAX = 5000,
+};
+
+static const struct service *service_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT(services); i++)
+        if (toolchain_matches(services[i].schemes, name))
+            return &services[i];
+    return NULL;
+}
+
+static void wish_port(const struct project *project, long port, const char *what, const char *file)
+{
+    AUTO_FREE char *value = str_format("%ld", port);
+    /* Docker's own ports are as good as a shell outside the fence, and so are the system's. */
+    if (port < 1024 || port == 2375 || port == 2376)
+        proposal_leave(project->proposal,
+                       "%s has %s on port %ld, where no such server usually is. "
+                       "If it is there, add it to ports.",
+                       file, what, port);
+    else
+        proposal_wish(project->proposal, NEED_PORT, value, FROM_REPOSITORY,
+                      str_format("%s has %s there; a launch can do all that it lets a client do",
+                                 file, what));
+}
+
+static void scan_addresses(const struct project *project, const char *file)
+{
+    AUTO_FREE char *text = project_read(project, file);
+    AUTO_STRV struct strv lines = {0};
+    strv_split(&lines, text, "\n");
+    STRV_EACH (line, &lines) {
+        const char *mark = line[strspn(line, " \t")] == '#' ? NULL : strstr(line, "://");
+        const char *start = mark;
+        while (start && start > line && strchr("abcdefghijklmnopqrstuvwxyz0123456789+", start[-1]))
+            start--;
+        if (start == mark)
+            continue;
+        AUTO_FREE char *scheme = str_ndup(start, strcspn(start, "+:"));
+        AUTO_FREE char *url = str_ndup(start, url_length(start));
+        AUTO_FREE char *host = host_of_url(url);
+        long port;
+        AUTO_FREE char *name = host_split(host, &port);
+        const struct service *service = service_named(scheme);
+        if (service && str_in(name, STR_LIST("localhost", "127.0.0.1", "[::1]")))
+            wish_port(project, port ? port : service->port, scheme, file);
+    }
+}
+
+/* The host's side of "[ADDRESS:]HOST:CONTAINER", where HOST may be ${NAME:-DEFAULT}. */
+static void wish_published(const struct project *project, const char *value, const char *image,
+                           const char *file)
+{
+    AUTO_STRV struct strv mappings = {0};
+    strv_split(&mappings, value, "[], \"'");
+    STRV_EACH (mapping, &mappings) {
+        AUTO_STRV struct strv parts = {0};
+        long port;
+        strv_split(&parts, mapping, ":-}");
+        if (parts.len >= 2 && text_number(parts.items[parts.len - 2], 1, 65535, &port, NULL) == 0)
+            wish_port(project, port, image, file);
+    }
+}
+
+static void scan_compose(const struct project *project, const char *file)
+{
+    AUTO_FREE char *text = project_read(project, file);
+    AUTO_OUTLINE struct outline outline = {0};
+    size_t known = 0;
+    outline_read(&outline, SYNTAX_YAML, text);
+    LIST_EACH (image, outline.entries) {
+        if (known == SERVICES_MAX || !image->value || !outline_matches("services.*.image", image))
+            continue;
+        const char *named = path_name(image->value + strspn(image->value, "\"'"));
+        AUTO_FREE char *name = str_ndup(named, strcspn(named, ":@\"'"));
+        AUTO_FREE char *ports =
+            str_format("%.*sports", (int)(strlen(image->name) - strlen("image")), image->name);
+        if (!service_named(name))
+            continue;
+        known++;
+        LIST_EACH (entry, outline.entries)
+            if (entry->value && str_eq(entry->name, ports))
+                wish_published(project, entry->value, name, file);
+    }
+}
+
+/* A file of variables that git ignores is not in a lane, and still says what the tests use. */
+static void scan_ignored(const struct project *project)
+{
+    AUTO_STRV struct strv names = {0};
+    AUTO_FREE char *included = project_read(project, ".worktreeinclude");
+    dir_list(project->root, &names, NULL);
+    STRV_EACH (name, &names) {
+        AUTO_FREE char *path = path_join(project->root, name);
+        if (!toolchain_matches(".env.test* .env.ci", name) || !path_is_file(path) ||
+            strv_search(project->files, name))
+            continue;
+        scan_addresses(project, name);
+        if (!*included)
+            proposal_leave(project->proposal,
+                           "git ignores %s, so a lane lacks it. If it holds no "
+                           "real secret, name it in .worktreeinclude.",
+                           name);
+    }
+}
+
+static void scan_package(const struct project *project, const char *file)
+{
+    AUTO_JSON cJSON *package = project_read_json(project, file);
+    const cJSON *used = json_get(package, "dependencies");
+    const cJSON *tools = json_get(package, "devDependencies");
+    for (const char *const *name = STR_LIST("tsx", "nx"); *name; name++)
+        if (json_get(used, *name) || json_get(tools, *name))
+            proposal_wish(project->proposal, NEED_SOCKETS, "true", FROM_REPOSITORY,
+                          str_format("%s has %s, which listens on one; a launch can then reach "
+                                     "those of yours that it can see",
+                                     file, *name));
+    if (json_get(used, "lint-staged") || json_get(tools, "lint-staged") ||
+        json_get(package, "lint-staged"))
+        proposal_wish(project->proposal, NEED_PRIVATE_GIT, "private", FROM_REPOSITORY,
+                      str_format("%s has lint-staged, which needs git stash", file));
+}
+
+static void scan_python(const struct project *project)
+{
+    size_t read = 0;
+    STRV_EACH (file, project->files) {
+        if (!str_ends(file, ".py") || strstr(file, "site-packages/") || read++ >= PYTHON_FILES_MAX)
+            continue;
+        AUTO_FREE char *path = path_join(project->root, file);
+        AUTO_FREE char *text = path_is_file(path) ? project_read(project, file) : str_dup("");
+        if (strstr(text, "import multiprocessing") || strstr(text, "from multiprocessing") ||
+            strstr(text, "ProcessPoolExecutor")) {
+            proposal_wish(project->proposal, NEED_SOCKETS, "true", FROM_REPOSITORY,
+                          str_format("%s uses a process pool, which talks over one; a launch can "
+                                     "then reach those of yours that it can see",
+                                     file));
+            return;
+        }
+    }
+}
+
+static void scan_each(const struct project *project, const char *patterns,
+                      void (*scan)(const struct project *, const char *))
+{
+    AUTO_STRV struct strv files = {0};
+    project_find(project, patterns, &files);
+    STRV_EACH (file, &files)
+        scan(project, file);
+}
+
+static void scan_lint_staged(const struct project *project, const char *file)
+{
+    proposal_wish(project->proposal, NEED_PRIVATE_GIT, "private", FROM_REPOSITORY,
+                  str_format("%s is lint-staged's, which needs git stash", file));
+}
+
+void survey_services(const struct project *project)
+{
+    scan_each(project, "compose*.y*ml docker-compose*.y*ml", scan_compose);
+    scan_each(project, SERVICE_FILES, scan_addresses);
+    scan_ignored(project);
+    scan_each(project, "package.json", scan_package);
+    scan_each(project, ".lintstagedrc* lint-staged.config.*", scan_lint_staged);
+    scan_python(project);
+    if (project_has(project, ".pre-commit-config.yaml"))
+        proposal_leave(project->proposal,
+                       "pre-commit fetches its hooks with git. Run `pre-commit "
+                       "install-hooks` once outside the fence: a lane reuses them.");
+}
