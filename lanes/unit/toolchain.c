@@ -42,6 +42,7 @@ static const char *const files[][3] = {
      ":_authToken=${ABSENT}",
      "registry = https://a.test/\n@us:registry=https://b.test/\nsave-exact=true\n"
      "//b.test/:_authToken=${PASSED}\n"},
+    {".npmrc", "fund=false\rkey=S3\r#_auth=S3\r", "fund=false\n"},
     {".yarnrc",
      "registry \"https://a.test\"\n\"//a.test/:_authToken\" S3\n\"@us:registry\" "
      "\"https://b.test\"\n",

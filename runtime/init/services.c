@@ -65,7 +65,7 @@ static void scan_addresses(const struct project *project, const char *file)
 {
     AUTO_FREE char *text = project_read(project, file);
     AUTO_STRV struct strv lines = {0};
-    strv_split(&lines, text, "\n");
+    strv_split(&lines, text, "\r\n");
     STRV_EACH (line, &lines) {
         const char *mark = line[strspn(line, " \t")] == '#' ? NULL : strstr(line, "://");
         const char *start = mark;

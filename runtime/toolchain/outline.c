@@ -153,7 +153,11 @@ static void read_xml(struct reader *reader)
 
 void outline_read(struct outline *outline, enum syntax syntax, const char *text)
 {
-    struct reader reader = {.outline = outline, .syntax = syntax, .at = text};
+    /* npm, Java and YAML end a line at a carriage return alone, too. */
+    AUTO_FREE char *lines = str_dup(text);
+    for (char *at = lines; (at = strchr(at, '\r')); at++)
+        *at = at[1] == '\n' ? ' ' : '\n';
+    struct reader reader = {.outline = outline, .syntax = syntax, .at = lines};
     if (syntax == SYNTAX_XML)
         read_xml(&reader);
     while (syntax != SYNTAX_XML && *reader.at) {

@@ -153,7 +153,7 @@ bool rcfile_holds_secret(enum syntax syntax, const char *text)
     AUTO_STRV struct strv lines = {0};
     AUTO_BUF struct buf uncommented = {0};
     AUTO_OUTLINE struct outline outline = {0};
-    strv_split(&lines, text, "\n");
+    strv_split(&lines, text, "\r\n");
     STRV_EACH (line, &lines)
         buf_addf(&uncommented, "%s\n", line + strspn(line, "#; \t"));
     outline_read(&outline, syntax, text);
