@@ -37,3 +37,24 @@ E"; cat ~/.npmrc "$NPM_CONFIG_USERCONFIG"; env'
     assert_output "$HOME/.cargo"
     assert_equal "$(ls -A ~/.cargo) $(readlink ~/.cargo/config.toml)" 'config.toml ../cargo.toml'
 }
+
+@test "a git-crypt repository gets a lane, where its files stay encrypted and cannot be changed" {
+    git-crypt init
+    echo '*.key filter=git-crypt diff=git-crypt' >.gitattributes
+    echo S3CRET >"it's a.key"
+    git add -A && git commit -qm encrypted
+    for kind in linked private; do
+        configure '{"runner": {"sandbox": {"git": "'$kind'"}}}'
+        inside $kind 'set -e; grep -ac GITCRYPT *.key; git log -p --text >/dev/null
+            touch *.key; echo work >notes; git add -A; git commit -qm work
+            echo plain >new.key; git add -A || rm new.key
+            echo plain >"$(ls *.key)"; git add -A || git checkout -- .; git status --short'
+        assert_success
+        assert_output 1
+        assert_said 'cannot change or add new.key'
+        assert_said "cannot change or add it's a.key"
+        assert_equal "$(git diff --name-only main "build/$kind/work")" notes
+        fence rm $kind --force
+        assert_success
+    done
+}

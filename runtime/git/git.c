@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "git/crypt.h"
 
 enum {
     INSPECT_MS = 10 * 60 * 1000
@@ -22,8 +23,10 @@ int git_try(const struct repo *repo, const struct git_call *call, struct proc_re
     if (call->mode == GIT_INSPECT)
         env_merge(&env, STR_LIST("GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none",
                                  "GIT_NO_REPLACE_OBJECTS=1", "LC_ALL=C"));
-    if (call->dir)
+    if (call->dir) {
         env_set(&env, "GIT_DIR", NULL);
+        crypt_arguments(repo, &argv);
+    }
     if (call->env)
         env_merge(&env, call->env);
     strv_extend(&argv, call->args);

@@ -6,6 +6,7 @@
 #include "base/os.h"
 #include "base/path.h"
 #include "gate/relay.h"
+#include "git/crypt.h"
 #include "toolchain/toolchain.h"
 
 static const char *const inherited[] = {
@@ -31,17 +32,18 @@ static void set_below(struct strv *env, const char *name, const char *dir, const
 }
 
 /* These outrank every configuration file, in every repository that the launch enters. */
-static void set_seal(const char *sealed_dir, struct strv *env)
+static void set_seal(const struct repo *repo, const char *sealed_dir, struct strv *env)
 {
-    AUTO_FREE char *excludes = path_join(sealed_dir, ENVIRONMENT_EXCLUDES);
-    const char *const seal[][2] = {
-        {"gc.auto", "0"},         {"maintenance.auto", "false"},   {"commit.gpgsign", "false"},
-        {"tag.gpgsign", "false"}, {"core.excludesFile", excludes},
-    };
-    strv_pushf(env, "GIT_CONFIG_COUNT=%zu", COUNT(seal));
-    for (size_t i = 0; i < COUNT(seal); i++) {
-        strv_pushf(env, "GIT_CONFIG_KEY_%zu=%s", i, seal[i][0]);
-        strv_pushf(env, "GIT_CONFIG_VALUE_%zu=%s", i, seal[i][1]);
+    AUTO_STRV struct strv seal = {0};
+    strv_extend(&seal, STR_LIST("gc.auto=0", "maintenance.auto=false", "commit.gpgsign=false",
+                                "tag.gpgsign=false"));
+    strv_pushf(&seal, "core.excludesFile=%s/" ENVIRONMENT_EXCLUDES, sealed_dir);
+    crypt_settings(repo, &seal);
+    strv_pushf(env, "GIT_CONFIG_COUNT=%zu", seal.len);
+    for (size_t i = 0; i < seal.len; i++) {
+        int key_len = (int)strcspn(seal.items[i], "=");
+        strv_pushf(env, "GIT_CONFIG_KEY_%zu=%.*s", i, key_len, seal.items[i]);
+        strv_pushf(env, "GIT_CONFIG_VALUE_%zu=%s", i, seal.items[i] + key_len + 1);
     }
     env_set(env, "GIT_TERMINAL_PROMPT", "0");
 }
@@ -85,7 +87,7 @@ int environment_build(const struct session *session, const struct lane *lane, co
                                     plan->workdir, copies};
     toolchain_environment(&place, env);
     env_merge(env, strv_list(&session->config.set));
-    set_seal(plan->sealed_dir, env);
+    set_seal(&session->repo, plan->sealed_dir, env);
 
     env_set(env, "ABCD_FENCE_RUN", lane->run_id);
     env_set(env, "ABCD_FENCE_LANE", lane->name);

@@ -3,6 +3,7 @@
 #include "base/dir.h"
 #include "base/path.h"
 #include "fence/derive.h"
+#include "git/crypt.h"
 #include "git/git.h"
 
 static int capture(const struct session *session, const struct worktree *tree,
@@ -32,6 +33,7 @@ int fenced_git(const struct session *session, const struct worktree *tree,
     AUTO_STRV struct strv argv = {0};
     strv_extend(&argv, STR_LIST("git", "-C", tree->path, "--no-optional-locks", "-c",
                                 "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"));
+    crypt_arguments(tree->repo, &argv);
     strv_extend(&argv, args);
     if (capture(session, tree, writable, strv_list(&argv), &result, err) < 0)
         return -1;
