@@ -20,7 +20,7 @@ struct verb {
 };
 
 /* A new verb is a file in this folder, and its name here. */
-#define VERBS(X) X(run) X(list) X(explain) X(report) X(diff) X(witness)
+#define VERBS(X) X(run) X(audit) X(list) X(explain) X(report) X(diff) X(witness)
 
 #define DECLARE_VERB(name) extern const struct verb verb_##name;
 VERBS(DECLARE_VERB)

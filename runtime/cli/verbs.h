@@ -17,6 +17,7 @@
     X(land) \
     X(rm) \
     X(stage) \
+    X(look) \
     X(load) \
     X(guard) \
     /* end */
