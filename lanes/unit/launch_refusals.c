@@ -18,7 +18,7 @@ static const char *refusals_in(const char *line, bool own)
     if (own)
         refusals_read_own_line(&refusals, line);
     else
-        refusals_read_line(&refusals, "Bash", line);
+        refusals_read_result(&refusals, "Bash", &(struct event){EVENT_RESULT, .text = line});
     struct buf found = {0};
     LIST_EACH (refusal, result.refusals)
         buf_addf(&found, "%s %s", refusal_kinds[refusal->kind],
@@ -44,6 +44,15 @@ Test(refusals, as_programs_word_them)
         {"cat: /h/.ssh/id: No such file or directory", "read /h/.ssh/id"},
         {"cat: /h/.ssh: Permission denied", "read /h/.ssh"},
         {"cp: cannot stat '/h/.ssh/id': No such file or directory", "read /h/.ssh/id"},
+        {"error: Read-only file system (os error 30) at path \"/h/targetY65Zqt\"",
+         "write /h/target"},
+        {"warning: failed to write cache, path: /h/c, error: Read-only file system (os error 30)",
+         "write /h/c"},
+        {"error: failed to open: /h/c\n\nCaused by:\n  Read-only file system (os error 30)",
+         "write /h/c"},
+        {"error: failed to create package `b` at `/h/a`\n\nCaused by:\n  failed to create "
+         "directory `/h/b c`\n\nCaused by:\n  Read-only file system (os error 30)",
+         "write /h/b c"},
         /* macOS says the same of a read and of a write. */
         {"touch: /h/x: Operation not permitted", "write /h/x"},
         {"sh: /h/x: Operation not permitted", "write /h/x"},

@@ -1,6 +1,6 @@
 #include "launch/refusals.h"
 
-#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -86,8 +86,14 @@ static bool consider(enum access access, const char *claimed, void *context)
 void refusals_read_line(struct refusals *refusals, const char *tool, const char *line)
 {
     refusals->tool = tool;
-    if (refusals->backend)
-        refusals->backend->refusals(line, consider, refusals);
+    if (!refusals->backend || str_in(line, STR_LIST("", "Caused by:")))
+        return;
+    /* Cargo gives the system's error on a line of its own, below what it failed to do. */
+    bool cause = refusals->failed[0] && str_starts(line, "  ") && strstr(line, "(os error ");
+    AUTO_FREE char *joined = cause ? str_format("%s: %s", refusals->failed, line + 2) : NULL;
+    refusals->backend->refusals(joined ? joined : line, consider, refusals);
+    snprintf(refusals->failed, sizeof refusals->failed, "%s",
+             strstr(line, "failed to ") ? line : "");
 }
 
 bool refusals_read_own_line(struct refusals *refusals, const char *line)

@@ -1,6 +1,8 @@
 /* Lists what a launch was refused: only what its policy does deny, each once, with a count. */
 #pragma once
 
+#include <limits.h>
+
 #include "fence/fence.h"
 #include "harness/transcript.h"
 #include "launch/result.h"
@@ -16,6 +18,7 @@ struct refusals {
     const char *home;
     struct launch_result *result; /* lists them */
     const char *tool;             /* of the text being read */
+    char failed[PATH_MAX];        /* the line that a "Caused by:" may go on to explain */
 };
 
 /* One line that `tool` printed. */

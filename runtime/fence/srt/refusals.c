@@ -19,7 +19,8 @@ static const struct symptom {
     {"no such file or directory", .read = true}, /* a file in a hidden folder */
 };
 
-static const char *const quotes[][2] = {{"'", "'"}, {"‘", "’"}, {"\"", "\""}, {"`", "'"}};
+static const char *const quotes[][2] = {
+    {"'", "'"}, {"‘", "’"}, {"\"", "\""}, {"`", "`"}, {"`", "'"}};
 
 /* A quote opens a word; an apostrophe inside one ("can't") does not. */
 static void quoted_paths(const char *line, struct strv *paths)
@@ -45,6 +46,8 @@ static void bare_path(const char *line, const char *symptom, struct strv *paths)
     if (!end)
         return;
     *end = '\0';
+    if (str_ends(before, ", error")) /* Cargo's "path: /a, error: …" */
+        *strrchr(before, ',') = '\0';
     const char *field = before;
     for (const char *next; (next = strstr(field, ": "));)
         field = next + 2;
@@ -72,6 +75,14 @@ static void strip_draft_suffix(char *path)
         *suffix = '\0';
 }
 
+/* Cargo makes a folder P under the name P and six random letters. */
+static void strip_random_letters(char *path, const char *after_symptom)
+{
+    size_t len = strlen(path);
+    if (strstr(after_symptom, ") at path \"") && len > 6 && !strchr(path + len - 6, '/'))
+        path[len - 6] = '\0';
+}
+
 static bool mentions_writing(const char *line)
 {
     const char *const *verbs = STR_LIST("create", "touch", "mkdir", "remove", "lock", "writing");
@@ -96,6 +107,7 @@ static void report(const char *line, const struct symptom *symptom, const char *
     /* Of two paths, as in a copy or a move, the last is the likelier. */
     for (size_t i = paths.len; i-- > 0;) {
         strip_draft_suffix(paths.items[i]);
+        strip_random_letters(paths.items[i], found);
         if (!writing && sink(ACCESS_READ, paths.items[i], context))
             return;
         bool says_write = writing || str_starts(symptom->text, "operation");
