@@ -97,3 +97,24 @@ world_is_quiet() {
 await_go() {
     echo "touch ready; until [ -e '$WORLD/go' ]; do sleep 0.05; done; rm ready"
 }
+
+with_remote() {
+    REMOTE=$WORLD/remote.git
+    git init -q --bare "$REMOTE"
+    git remote add origin "$REMOTE"
+    git push -q origin main
+}
+
+sign_with_ssh() {
+    mkdir "$HOME/.ssh"
+    ssh-keygen -q -t ed25519 -N '' -f "$HOME/.ssh/key"
+    echo "test@example.test $(cat "$HOME/.ssh/key.pub")" >"$HOME/signers"
+    git config --global gpg.format ssh
+    git config --global gpg.ssh.allowedSignersFile "$HOME/signers"
+    git config --global user.signingKey "$HOME/.ssh/key"
+    git config --global commit.gpgsign true
+}
+
+signatures() {
+    git -C "$REMOTE" log --topo-order --format=%G? "$1" | tr -d '\n'
+}

@@ -12,23 +12,6 @@ teardown() {
     [[ -z ${GNUPGHOME:-} ]] || { gpgconf --kill gpg-agent && rm -rf "$GNUPGHOME"; }
 }
 
-with_remote() {
-    REMOTE=$WORLD/remote.git
-    git init -q --bare "$REMOTE"
-    git remote add origin "$REMOTE"
-    git push -q origin main
-}
-
-sign_with_ssh() {
-    mkdir "$HOME/.ssh"
-    ssh-keygen -q -t ed25519 -N '' -f "$HOME/.ssh/key"
-    echo "test@example.test $(cat "$HOME/.ssh/key.pub")" >"$HOME/signers"
-    git config --global gpg.format ssh
-    git config --global gpg.ssh.allowedSignersFile "$HOME/signers"
-    git config --global user.signingKey "$HOME/.ssh/key"
-    git config --global commit.gpgsign true
-}
-
 sign_with_gpg() {
     GNUPGHOME=$(mktemp -d /tmp/abcd-gpg.XXXXXX)
     export GNUPGHOME
@@ -38,10 +21,6 @@ sign_with_gpg() {
 
 work_of() {
     git log --topo-order --date=raw --format='%T %an <%ae> %ad%n%B' "$1"
-}
-
-signatures() {
-    git -C "$REMOTE" log --topo-order --format=%G? "$1" | tr -d '\n'
 }
 
 @test "a job goes through run, review and land to the remote, signed with gpg" {

@@ -82,23 +82,23 @@ static DIR *open_stream(int folder)
     return stream;
 }
 
-static struct dirent *next_entry(DIR *stream)
+/* Returns 1 with *entry set, 0 at the end, or -1 with errno set. */
+static int next_entry(DIR *stream, struct dirent **entry)
 {
-    struct dirent *entry;
-    do
-        entry = readdir(stream);
-    while (entry && (str_eq(entry->d_name, ".") || str_eq(entry->d_name, "..")));
-    return entry;
+    do {
+        errno = 0;
+        *entry = readdir(stream);
+    } while (*entry && (str_eq((*entry)->d_name, ".") || str_eq((*entry)->d_name, "..")));
+    return *entry ? 1 : errno ? -1 : 0;
 }
 
 static int read_names(int folder, struct strv *names)
 {
     AUTO(close_stream) DIR *stream = open_stream(folder);
-    if (!stream)
-        return -1;
-    for (struct dirent *entry; (entry = next_entry(stream));)
+    int more = -1;
+    for (struct dirent *entry; stream && (more = next_entry(stream, &entry)) > 0;)
         strv_push(names, entry->d_name);
-    return 0;
+    return more;
 }
 
 int dir_list(const char *path, struct strv *names, struct error *err)
@@ -119,6 +119,7 @@ struct walk {
     void *context;
 };
 
+/* 0, with errno set, where it cannot be told. */
 static mode_t type_of(int folder, const struct dirent *entry)
 {
     struct stat info;
@@ -138,7 +139,9 @@ static int walk_folder(struct walk *walk, int folder, int depth, struct error *e
     if (!stream)
         return errno == ENOENT ? 0 : error_errno(err, "cannot list %s", walk->path.data);
     size_t len = walk->path.len;
-    for (struct dirent *found; (found = next_entry(stream)); buf_truncate(&walk->path, len)) {
+    int more;
+    for (struct dirent *found; (more = next_entry(stream, &found)) > 0;
+         buf_truncate(&walk->path, len)) {
         buf_addc(&walk->path, '/');
         buf_adds(&walk->path, found->d_name);
         struct dir_entry entry = {.path = walk->path.data,
@@ -147,6 +150,8 @@ static int walk_folder(struct walk *walk, int folder, int depth, struct error *e
                                   .parent = folder,
                                   .type = type_of(folder, found),
                                   .depth = depth};
+        if (!entry.type && errno != ENOENT)
+            return error_errno(err, "cannot read %s", entry.path);
         int verdict = entry.type ? walk->visit(&entry, walk->context, err) : DIR_SKIP;
         if (verdict < 0)
             return -1;
@@ -158,7 +163,7 @@ static int walk_folder(struct walk *walk, int folder, int depth, struct error *e
         if (child >= 0 && walk_folder(walk, child, depth + 1, err) < 0)
             return -1;
     }
-    return 0;
+    return more < 0 ? error_errno(err, "cannot list %s", walk->path.data) : 0;
 }
 
 int dir_walk(const char *root, dir_visitor *visit, void *context, struct error *err)

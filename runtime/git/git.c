@@ -17,12 +17,14 @@ int git_try(const struct repo *repo, const struct git_call *call, struct proc_re
     AUTO_STRV struct strv env = {0};
     strv_push(&argv, "git");
     strv_extend(&env, strv_list(&repo->env));
+    /* History is what the commits say, as it is for whoever receives them. */
+    strv_extend(&argv, STR_LIST("-c", "core.useReplaceRefs=false"));
+    env_merge(&env, STR_LIST("GIT_NO_REPLACE_OBJECTS=1", "GIT_GRAFT_FILE=/dev/null/none"));
     if (call->mode != GIT_PERSONAL)
         strv_extend(&argv, STR_LIST("-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false",
                                     "-c", "gc.auto=0", "-c", "maintenance.auto=false"));
     if (call->mode == GIT_INSPECT)
-        env_merge(&env, STR_LIST("GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none",
-                                 "GIT_NO_REPLACE_OBJECTS=1", "LC_ALL=C"));
+        env_merge(&env, STR_LIST("GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "LC_ALL=C"));
     if (call->dir) {
         env_set(&env, "GIT_DIR", NULL);
         crypt_arguments(repo, &argv);
@@ -84,6 +86,14 @@ char *git_line(const struct repo *repo, const struct git_call *call, struct erro
 int git_run(const struct repo *repo, const char *const *args, struct error *err)
 {
     return git_call(repo, &(struct git_call){.args = args}, NULL, err);
+}
+
+void git_range(struct buf *range, const char *const *tips, const char *const *stops)
+{
+    for (; *tips; tips++)
+        buf_addf(range, "%s\n", *tips);
+    for (; *stops; stops++)
+        buf_addf(range, "^%s\n", *stops);
 }
 
 bool git_is_id(const char *text)

@@ -38,5 +38,8 @@ char *git_line(const struct repo *repo, const struct git_call *call, struct erro
 /* An inspection whose output does not matter. */
 int git_run(const struct repo *repo, const char *const *args, struct error *err);
 
+/* Appends a range as --stdin takes it: all that `tips` reach, and `stops` do not. */
+void git_range(struct buf *range, const char *const *tips, const char *const *stops);
+
 /* Whether `text` is one whole object id. */
 bool git_is_id(const char *text);

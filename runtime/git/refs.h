@@ -6,6 +6,10 @@
 
 #include "git/repo.h"
 
+enum {
+    REFLOG_MAX = 16 << 20
+};
+
 /* What a ref holds when that is neither an id nor "ref: <name>". */
 #define REF_GARBAGE "unreadable"
 

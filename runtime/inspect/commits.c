@@ -81,21 +81,24 @@ static void block_changes(const struct strv *changes, const struct strv *pattern
     }
 }
 
-int commits_inspect(const struct repo *repo, const char *base, const char *before, const char *head,
-                    const char *const *protected_names, struct findings *findings,
-                    struct error *err)
+int commits_inspect(const struct repo *repo, const char *head, const struct strv *old,
+                    const struct strv *wanted, const char *const *protected_names,
+                    struct findings *findings, struct error *err)
 {
     AUTO_STRV struct strv lines = {0};
     AUTO_BUF struct buf ids = {0};
+    AUTO_BUF struct buf stops = {0};
+    git_range(&stops, strv_list(NULL), strv_list(old));
+    /* `head` comes before the option that lets one of `old` be missing. */
     struct git_call list = {.args = STR_LIST("rev-list", "--reverse", "--topo-order", "--oneline",
-                                             "--no-abbrev-commit", head, "--not", before, base,
-                                             "--exclude=build/*", "--branches",
-                                             "--exclude=*/build/*", "--remotes", "--")};
+                                             "--no-abbrev-commit", "--encoding=UTF-8", head,
+                                             "--ignore-missing", "--stdin", "--"),
+                            .input = &stops};
     if (git_records(repo, &list, '\n', &lines, err) < 0)
         return -1;
     STRV_EACH (line, &lines) {
         AUTO_FREE char *id = str_ndup(line, GIT_ID_LEN);
-        if (!git_is_id(id))
+        if (!strv_search(wanted, id))
             continue;
         const char *subject = line + GIT_ID_LEN + (line[GIT_ID_LEN] == ' ');
         buf_addf(&ids, "%s\n", id);

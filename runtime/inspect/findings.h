@@ -29,6 +29,7 @@ struct findings {
     char *head_before;
     char *head;                  /* NULL where the inspection failed */
     LIST(struct commit) commits; /* oldest first */
+    struct strv doubted;         /* new on the person's refs, and perhaps the launch's */
     LIST(struct ref_move) moves; /* the first of them */
     int refs_moved;
     blocker_list blockers;

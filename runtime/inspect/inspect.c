@@ -10,8 +10,13 @@
 #include "inspect/import.h"
 #include "inspect/loose.h"
 #include "inspect/nested.h"
+#include "inspect/origin.h"
 #include "inspect/repair.h"
 #include "inspect/scrub.h"
+
+enum {
+    DOUBTED_MAX = 10000
+};
 
 void snapshot_free(struct snapshot *snapshot)
 {
@@ -43,6 +48,39 @@ void snapshot_files(struct snapshot *snapshot, const struct worktree *tree)
     nested_stamp(tree, &snapshot->nested, NULL);
 }
 
+static int inspect_commits(const struct inspection *inspection, const struct snapshot *before,
+                           const char *head, struct findings *findings, struct error *err)
+{
+    const struct worktree *tree = inspection->tree;
+    bool others_moved = findings->refs_moved || !before->refs.len;
+    AUTO_STRV struct strv after = {0};
+    AUTO_STRV struct strv old = {0};
+    AUTO_STRV struct strv ids = {0};
+    AUTO_STRV struct strv on_branch = {0};
+    if (!others_moved && str_eq(head, before->head))
+        return 0;
+    strv_extend(&old, STR_LIST(inspection->base, before->head));
+    if ((others_moved && refs_read(tree->repo, tree->repo->git_dir, "refs", &after, err) < 0) ||
+        origin_of_launch(tree, head, &old, &before->refs, &after, &ids, err) < 0 ||
+        commits_inspect(tree->repo, head, &old, &ids, inspection->protected_names, findings, err) <
+            0)
+        return -1;
+    LIST_EACH (commit, findings->commits)
+        strv_push(&on_branch, commit->id);
+    strv_sort(&on_branch);
+    if (ids.len - on_branch.len > DOUBTED_MAX) {
+        findings_block(findings, "inspection", "refs",
+                       "while it ran your refs gained more than %d commits that no reflog accounts "
+                       "for, and some may be the launch's",
+                       DOUBTED_MAX);
+        return 0;
+    }
+    STRV_EACH (id, &ids)
+        if (!strv_search(&on_branch, id))
+            strv_push(&findings->doubted, id);
+    return 0;
+}
+
 static int inspect_git(const struct inspection *inspection, const struct snapshot *before,
                        struct findings *findings, struct error *err)
 {
@@ -64,8 +102,7 @@ static int inspect_git(const struct inspection *inspection, const struct snapsho
         return error_set(err, "%s is gone", tree->branch);
     if (!tree->private && dirty && repair_git_files(tree, &changed, head, findings, err) < 0)
         return -1;
-    if (!str_eq(head, known) && commits_inspect(tree->repo, inspection->base, known, head,
-                                                inspection->protected_names, findings, err) < 0)
+    if (inspect_commits(inspection, before, head, findings, err) < 0)
         return -1;
     findings->head = STEAL(head);
     return 0;

@@ -1,5 +1,6 @@
 #include "inspect/nested.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <strings.h>
@@ -10,9 +11,10 @@
 #include "base/file.h"
 #include "base/path.h"
 
+/* What cannot be looked at may be there. */
 static bool holds(int folder, const char *name)
 {
-    return faccessat(folder, name, F_OK, 0) == 0;
+    return faccessat(folder, name, F_OK, 0) == 0 || errno != ENOENT;
 }
 
 /* Every stamp of one repository is shown as that repository's path. */
@@ -23,7 +25,7 @@ static void add_stamp(struct strv *stamps, int folder, const char *name, const c
         strv_take(stamps, stamp);
 }
 
-static void stamp_git_folder(struct strv *stamps, int folder, const char *path)
+static int stamp_git_folder(struct strv *stamps, int folder, const char *path, struct error *err)
 {
     const char *const *names =
         STR_LIST("HEAD", "config", "config.worktree", "commondir", "hooks", "info/attributes");
@@ -31,24 +33,25 @@ static void stamp_git_folder(struct strv *stamps, int folder, const char *path)
         add_stamp(stamps, folder, *names, path);
     AUTO_FREE char *hooks_dir = path_join(path, "hooks");
     AUTO_STRV struct strv hooks = {0};
-    dir_list(hooks_dir, &hooks, NULL);
+    if (path_is_dir(hooks_dir) && dir_list(hooks_dir, &hooks, err) < 0)
+        return -1;
     STRV_EACH (hook, &hooks) {
         AUTO_FREE char *name = path_join("hooks", hook);
         add_stamp(stamps, folder, name, path);
     }
+    return 0;
 }
 
 /* A git folder is known by what it holds: it need not be named .git. */
 static int stamp_entry(const struct dir_entry *entry, void *stamps, struct error *err)
 {
-    (void)err;
     if (strcasecmp(entry->name, ".git") == 0 && entry->depth > 1)
         add_stamp(stamps, entry->parent, entry->name, entry->path);
     if (strcasecmp(entry->name, "HEAD") == 0 && entry->type != S_IFDIR &&
         (holds(entry->parent, "commondir") ||
          (holds(entry->parent, "objects") && holds(entry->parent, "refs")))) {
         AUTO_FREE char *folder = path_parent(entry->path);
-        stamp_git_folder(stamps, entry->parent, folder);
+        return stamp_git_folder(stamps, entry->parent, folder, err);
     }
     return 0;
 }

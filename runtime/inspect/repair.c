@@ -12,7 +12,6 @@
 enum {
     CHECKS_MAX = 100, /* files judged one by one; past that they are set aside unread */
     MOVES_MAX = 100,  /* moves listed */
-    REFLOG_MAX = 16 << 20,
 };
 
 static void list_move(struct findings *findings, const char *name, const char *old, const char *new,

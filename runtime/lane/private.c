@@ -158,17 +158,19 @@ int private_unshare(const struct worktree *tree, struct error *err)
     return dir_remove(lfs, err);
 }
 
-int private_follow(const struct worktree *tree, const char *head, bool known,
+int private_follow(const struct worktree *tree, const char *head, bool as_left,
                    const char *unsigned_head, struct error *err)
 {
     AUTO_FREE char *own = refs_get(tree->repo, tree->git_dir, tree->ref);
     if (str_eq(own, head))
         return 0;
-    if (!known) {
+    if (!as_left) {
         error_set(err, "%s was moved in the checkout, and the private lane would overwrite that",
                   tree->branch);
-        return error_fix(err, "go on from there in a new lane: --lane NAME --base %s",
-                         tree->branch);
+        return error_fix(err,
+                         "go on from there in a new lane: --lane NAME --base %s\n"
+                         "or move it back (git reflog %s), and run git reset in the lane with exec",
+                         tree->branch, tree->branch);
     }
     return str_eq(own, unsigned_head) ? worktree_set_branch(tree, head, err) : 0;
 }

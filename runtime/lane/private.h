@@ -16,7 +16,7 @@ int private_refresh(const struct worktree *tree, struct error *err);
 
 /*
  * Moves the lane's own branch to `head`, the checkout's, where a landing signed `unsigned_head` to
- * make that. Fails where the two differ and `head` is not `known` as a launch's or a landing's.
+ * make that. Fails where the two differ and `head` is not `as_left` by the last launch.
  */
-int private_follow(const struct worktree *tree, const char *head, bool known,
+int private_follow(const struct worktree *tree, const char *head, bool as_left,
                    const char *unsigned_head, struct error *err);

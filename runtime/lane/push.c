@@ -1,5 +1,7 @@
 #include "lane/push.h"
 
+#include <string.h>
+
 #include "base/path.h"
 #include "git/git.h"
 
@@ -19,9 +21,20 @@ char *push_find_remote(const struct repo *repo, const char *wanted, struct error
     return NULL;
 }
 
+static void add_lines(struct strv *said, const struct buf *text)
+{
+    for (const char *at = text->data; at < text->data + text->len; at++) {
+        size_t len = strcspn(at, "\r\n");
+        AUTO_FREE char *line = str_ndup(at, len);
+        if (*str_trim(line) && !str_starts(line, "hint:"))
+            strv_take(said, STEAL(line));
+        at += len;
+    }
+}
+
 /* The person's pre-push hook runs from the checkout, where a relative hooks path is their own. */
 int push_branch(const struct worktree *tree, const char *remote, const char *head,
-                struct error *err)
+                struct strv *said, struct error *err)
 {
     AUTO_FREE char *hooks = repo_config_path(tree->repo, "core.hookspath");
     AUTO_FREE char *refspec = str_format("%s:%s", head, tree->ref);
@@ -29,8 +42,15 @@ int push_branch(const struct worktree *tree, const char *remote, const char *hea
     struct git_call call = {.args = STR_LIST("push", "--quiet", "--no-follow-tags",
                                              "--recurse-submodules=no", "--", remote, refspec),
                             .mode = editable ? GIT_POPULATE : GIT_PERSONAL};
-    if (git_call(tree->repo, &call, NULL, err) == 0)
+    AUTO_RESULT struct proc_result result = {0};
+    if (git_try(tree->repo, &call, &result, err) < 0)
+        return -1;
+    add_lines(said, &result.out);
+    add_lines(said, &result.err);
+    if (result.status == 0)
         return 0;
+    error_set(err, "git push failed: %s",
+              said->len ? said->items[said->len - 1] : "it gave no reason");
     return error_fix(err,
                      "nothing is lost: the work is on %s. Mend that, then land again; a push "
                      "is never forced",

@@ -5,5 +5,6 @@
 
 /* `wanted`, or for NULL the remote that the person's git would push to. It must exist. */
 char *push_find_remote(const struct repo *repo, const char *wanted, struct error *err);
+/* Appends to `said` each line that the remote and the person's hook printed. */
 int push_branch(const struct worktree *tree, const char *remote, const char *head,
-                struct error *err);
+                struct strv *said, struct error *err);

@@ -108,6 +108,7 @@ static const struct field entry_fields[] = {
     {"head_before", MEMBER(struct entry, findings.head_before)},
     {"head", MEMBER(struct entry, findings.head)},
     {"commits", ITEMS(struct entry, findings.commits, commit_fields), ALWAYS},
+    {"doubted", MEMBER(struct entry, findings.doubted)},
     {"ref_moves", ITEMS(struct entry, findings.moves, move_fields)},
     {"refs_moved", MEMBER(struct entry, findings.refs_moved)},
     {"receipt", CHOICE(struct entry, receipt.state, receipt_states)},

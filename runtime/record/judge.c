@@ -60,18 +60,16 @@ bool judge_pushed(const struct record *record, const char *head)
     return false;
 }
 
-bool judge_knows(const struct record *record, const char *head)
-{
-    LIST_EACH (entry, record->launches)
-        if (str_eq(entry->findings.head, head))
-            return true;
-    return str_eq(head, record->lane.base) || last_landing(record, head);
-}
-
 static bool left_head(const struct record *record, const struct entry *entry, const char *head)
 {
     return entry &&
            str_eq(judge_unsigned(record, entry->findings.head), judge_unsigned(record, head));
+}
+
+bool judge_is_as_left(const struct record *record, const char *head)
+{
+    const struct entry *entry = last_launch(record, NULL);
+    return entry ? left_head(record, entry, head) : str_eq(head, record->lane.base);
 }
 
 enum lane_state judge_review(const struct record *record, const char *head)

@@ -33,8 +33,9 @@ bool judge_landed(const struct record *record, const char *head);
 bool judge_pushed(const struct record *record, const char *head);
 /* The head that a landing signed to make `head`; otherwise `head` itself. */
 const char *judge_unsigned(const struct record *record, const char *head);
-/* Whether the branch got to `head` through a launch or a landing, or began there. */
-bool judge_knows(const struct record *record, const char *head);
+/* Whether the last launch left this head, signed since or not; before any, whether it is the base.
+ */
+bool judge_is_as_left(const struct record *record, const char *head);
 
 bool judge_is_review(const char *role);
 /* Whether a launch lets its run go on: it is ok and, where it is a review, approves. */

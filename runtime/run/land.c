@@ -7,21 +7,47 @@
 #include "lane/sign.h"
 #include "record/judge.h"
 #include "record/store.h"
+#include "run/outgoing.h"
 
-/* All that launches made, and that no landing has pushed. */
-static char *sign(const struct record *record, const char *head, size_t *count, struct error *err)
+/* What is pushed is the checkout's branch, so a private lane must not have gone elsewhere since. */
+static int check_imported(const struct record *record, const char *head, struct error *err)
 {
-    AUTO_STRV struct strv made_inside = {0};
-    AUTO_STRV struct strv fixed = {0};
-    LIST_EACH (entry, record->launches)
-        LIST_EACH (commit, entry->findings.commits)
-            strv_push(&made_inside, str_or(commit->id, ""));
-    strv_sort(&made_inside);
-    strv_push(&fixed, record->lane.base);
-    LIST_EACH (landing, record->landings)
-        if (landing->remote && git_is_id(landing->head))
-            strv_push(&fixed, landing->head);
-    return sign_commits(record->lane.repo, head, &fixed, &made_inside, count, err);
+    const struct worktree *tree = &record->lane.worktree;
+    AUTO_FREE char *own = tree->private ? refs_get(tree->repo, tree->git_dir, tree->ref) : NULL;
+    if (!own || str_eq(judge_unsigned(record, own), judge_unsigned(record, head)))
+        return 0;
+    LIST_EACH (blocker, record->blockers)
+        if (str_eq(blocker->kind, "branch"))
+            return 0;
+    error_set(err, "%s is at %.12s in the private lane, and at %.12s in the checkout", tree->branch,
+              own, head);
+    return error_fix(err, "bring the lane's in: abcd-fence exec --lane %s -- true",
+                     record->lane.name);
+}
+
+/* The record's blockers may be fewer than those of what would be pushed now. */
+static int inspect_afresh(const struct session *session, struct record *record,
+                          const struct outgoing *outgoing, const char *head, struct error *err)
+{
+    AUTO_FINDINGS struct findings fresh = {0};
+    if (outgoing_inspect(outgoing, &session->repo, head, session->fence.backend->protected_names,
+                         &fresh, err) < 0)
+        return error_wrap(err, "its commits could not be inspected");
+    if (!fresh.blockers.len && !fresh.notices.len)
+        return 0;
+    blockers_move(&record->blockers, &fresh.blockers, (int)record->launches.len);
+    blockers_move(&record->notices, &fresh.notices, (int)record->launches.len);
+    return store_save(record, err);
+}
+
+static int push(const struct session *session, const struct worktree *tree, const char *remote,
+                const char *head, struct error *err)
+{
+    AUTO_STRV struct strv said = {0};
+    int result = push_branch(tree, remote, head, &said, err);
+    STRV_EACH (line, &said)
+        session->say("%s", line);
+    return result;
 }
 
 static int move_branch(const struct worktree *tree, const char *judged,
@@ -43,12 +69,20 @@ int land(struct session *session, struct record *record, const struct land_reque
         session_distrust(session, tree->path);
     AUTO_FREE char *judged = worktree_head(tree);
     AUTO_FREE char *remote = NULL;
+    AUTO_OUTGOING struct outgoing outgoing = {0};
+    if (git_is_id(judged) && (outgoing_find(&outgoing, record, judged, err) < 0 ||
+                              inspect_afresh(session, record, &outgoing, judged, err) < 0))
+        return -1;
     if (judge_landing(record, judged, request->accepted, err) < 0 ||
+        check_imported(record, judged, err) < 0 ||
         (request->push && !(remote = push_find_remote(repo, request->remote, err))))
         return -1;
     size_t count = 0;
-    char *head = repo_config_true(repo, "commit.gpgsign") ? sign(record, judged, &count, err)
-                                                          : str_dup(judged);
+    struct signing signing = {judged, &outgoing.fixed, &outgoing.made, &outgoing.unowned,
+                              session->say};
+    char *head = repo_config_true(repo, "commit.gpgsign")
+                     ? sign_commits(repo, &signing, &count, err)
+                     : str_dup(judged);
     if (!head)
         return -1;
 
@@ -58,7 +92,7 @@ int land(struct session *session, struct record *record, const struct land_reque
     struct landing *landing = LIST_ADD(record->landings);
     *landing = begun;
     if (store_save(record, err) < 0 || move_branch(tree, judged, landing, err) < 0 ||
-        (remote && push_branch(tree, remote, head, err) < 0))
+        (remote && push(session, tree, remote, head, err) < 0))
         return -1;
     if (count)
         session->say("signed %zu commit%s", count, count == 1 ? "" : "s");

@@ -66,7 +66,7 @@ static int take_snapshot(const struct session *session, struct record *record, c
 {
     const struct worktree *tree = &record->lane.worktree;
     AUTO_FREE char *head = tree->private ? worktree_head(tree) : NULL;
-    if (git_is_id(head) && private_follow(tree, head, judge_knows(record, head),
+    if (git_is_id(head) && private_follow(tree, head, judge_is_as_left(record, head),
                                           judge_unsigned(record, head), err) < 0)
         return -1;
     if (lane_prepare(&record->lane, session->fence.backend->protected_names, scratch,
