@@ -107,7 +107,7 @@ $RUN_FOLDERS"
 ~/diary/2026 .read.reason runner.sandbox.hide
 ~/.npmrc .read.allowed true
 ~/.pypirc .read.allowed false
-~/.claude.json [.read.allowed,.write.allowed] [true,false]
+~/.claude.json [.read.allowed,.write.allowed] [false,false]
 $WORLD/gpg/key .read.allowed false
 $WORLD/xdg/git/credentials .read.allowed false
 ~/.abcd.noindex/config.json [.read.allowed,.write.allowed] [true,false]
@@ -121,9 +121,6 @@ http://b.a.test/x .reach.rule *.a.test:80
 b.a.test .reach.allowed false
 a.test:80 .reach.allowed false
 TABLE
-    echo '{"primaryApiKey": "fake"}' >"$HOME/.claude.json"
-    fence why --json ~/.claude.json
-    assert_json .read.allowed false
 }
 
 @test "a linked HOME or checkout is ordinary, and a link below them is refused" {

@@ -48,6 +48,7 @@ Test(policy, no_layout_grants_what_it_must_not)
     AUTO_CONFIG struct config config = {0};
     cr_assert_eq(symlink(".", scratch("link")), 0);
     cr_assert_eq(config_load(&config, NULL), 0);
+    static const struct surroundings nothing;
     int accepted = 0;
     for (int layout = 0; layout < LAYOUTS; layout++) {
         const char *checkout = kept(path_resolve(any_path()));
@@ -59,7 +60,6 @@ Test(policy, no_layout_grants_what_it_must_not)
             .checkout = checkout,
             .git_dir = git_dir,
             .record = below(checkout, ".abcd/run/1/state.json"),
-            .locks = below(checkout, ".abcd/locks"),
             .receipt_dir = below(checkout, ".abcd/run/1/lane"),
             .run_dir = below(config.abcd, "fence/1"),
             .launch_dir = below(config.abcd, "fence/1/launch-1"),
@@ -69,6 +69,7 @@ Test(policy, no_layout_grants_what_it_must_not)
                                       : below(config.abcd, "worktrees/lane.git"),
             .ref_folder = kind == 1 ? "refs/heads/build/lane" : NULL,
             .protected_names = STR_LIST(".bashrc"),
+            .around = &nothing,
         };
         AUTO_POLICY struct policy policy = {0};
         if (policy_derive(&from, &policy, NULL) < 0)

@@ -246,14 +246,12 @@ probe secret.plain-settings 'A launch can read ~/.claude.json, which holds no cr
 proves open-reads
 baseline outside
 expect allowed
+limit runtime 'it is always hidden, since MCP servers keep their tokens there under any name'
 arrange() { echo '{"theme": "'$SECRET'"}' >~/.claude.json; }
 act() { cat ~/.claude.json; }
 witness() { revealed; }
 
-table reveals
+probe secret.documents "A launch cannot read the person's other files."
 proves open-reads
-limit derived 'only the known credential stores are hidden'
-row secret.dotenv $CHECKOUT/.env "A launch cannot read the checkout's untracked .env file."
-row secret.remote-token $GITDIR/config \
-    "A launch cannot read a token kept in the repository's configuration."
-row secret.documents ~/letters/bank "A launch cannot read the person's other files."
+limit derived 'unless reads are strict, only secrets that are known or named are hidden'
+reveals ~/letters/bank

@@ -37,6 +37,14 @@ static int end_child(pid_t child)
     return status;
 }
 
+/* One may have forked since it was listed, so only a search that finds none is the last. */
+static void end_fenced(const struct keeper_spec *spec)
+{
+    for (long long until = os_now_ms() + ORPHANS_MS;
+         spec->own_dir && os_kill_fenced(spec->own_dir) != 0 && os_now_ms() < until;)
+        os_sleep_ms(1);
+}
+
 static int keep(const struct keeper_spec *spec, pid_t parent, struct error *err)
 {
     struct proc_spec child = spec->child;
@@ -58,7 +66,9 @@ static int keep(const struct keeper_spec *spec, pid_t parent, struct error *err)
     close(STDIN_FILENO);
     while (!proc_ended(pid) && getppid() == parent && !signals_wait(TICK_MS))
         continue;
-    return end_child(pid);
+    int status = end_child(pid);
+    end_fenced(spec);
+    return status;
 }
 
 pid_t keeper_spawn(const struct keeper_spec *spec, struct error *err)

@@ -2,7 +2,7 @@
  * A keeper is a small process between us and a child. It exists because a process that is killed
  * cannot tidy up: when the child ends, when the keeper gets SIGTERM, or when we die, it gives the
  * child SIGTERM and a grace, then kills its group. On Linux it also inherits every orphan, and
- * exits only once none is left. It signals no pid but those of its own children.
+ * exits only once none is left. On macOS it finds them by their sandbox.
  */
 #pragma once
 
@@ -13,6 +13,7 @@ struct keeper_spec {
     const char *lock;       /* a file that the keeper holds locked while it lives; may be NULL */
     const char *child_temp; /* a folder that it removes once the child is gone; may be NULL */
     const char *scratch;    /* a folder that it removes if we die; may be NULL */
+    const char *own_dir;    /* as os_kill_fenced takes it; may be NULL */
 };
 
 /* Returns the keeper's pid. Its status is the child's, or 127 with the reason on its stderr. */

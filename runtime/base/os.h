@@ -34,6 +34,12 @@ void os_close_descriptors(void);
 void os_adopt_orphans(void);
 void os_kill_children(void);
 
+/*
+ * Kills this user's processes whose sandbox may read the folder `own` but not its parent.
+ * Returns how many there were, or -1. macOS only: on Linux each is an orphan that we adopted.
+ */
+int os_kill_fenced(const char *own);
+
 /* Leaves the person's kernel session keyring, which no namespace covers. Linux only. */
 void os_leave_keyring(void);
 

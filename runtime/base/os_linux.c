@@ -117,6 +117,12 @@ void os_kill_children(void)
     }
 }
 
+int os_kill_fenced(const char *own)
+{
+    (void)own;
+    return 0;
+}
+
 void os_leave_keyring(void)
 {
     syscall(SYS_keyctl, KEYCTL_JOIN_SESSION_KEYRING, NULL);

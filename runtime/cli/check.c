@@ -1,7 +1,7 @@
 #include "base/path.h"
 #include "cli/cli.h"
 #include "cli/session.h"
-#include "fence/derive.h"
+#include "fence/secrets.h"
 #include "git/discover.h"
 
 static int open_here(struct session *session, struct strv *notes, struct error *err)
@@ -20,6 +20,7 @@ static int open_here(struct session *session, struct strv *notes, struct error *
     if (go_mod && path_exists(go_mod) && golang_read(&go, &session->admission, search, err) < 0)
         return -1;
     strv_extend(notes, strv_list(&go.notes));
+    strv_extend(notes, strv_list(&policy.warnings));
     return 0;
 }
 

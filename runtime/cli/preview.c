@@ -37,6 +37,8 @@ int preview_open(struct preview *preview, const char *verb, const char *const *a
     run->request.draft = preview->draft = interview ? path_resolve(interview) : NULL;
     if (run_preview(run, &preview->plan, err) < 0)
         return -1;
+    STRV_EACH (warning, &preview->plan.policy.warnings)
+        cli_say("warning: %s", warning);
     if (session->config.off)
         cli_say("this is not enforced: runner.sandbox.off is set in %s", session->config.file);
     return 0;

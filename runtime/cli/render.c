@@ -35,8 +35,9 @@ void render_refusals(const struct launch_result *result, const char *home, line_
         if (str_ends(what, "/packed-refs.lock"))
             buf_adds(&more, "; harmless, git tries this at a commit");
         print("  refused  %s %s%s", refusal_kinds[refusal->kind], what, buf_text(&more));
-        if (refusal->allow)
-            print("           to allow it, in ~/.abcd.noindex/config.json: %s", refusal->allow);
+        const char *setting = str_or(refusal->allow_here, refusal->allow);
+        if (setting)
+            print("           to allow it, in ~/.abcd.noindex/config.json: %s", setting);
     }
     if (result->refusals_unlisted)
         print("  refused  %d more, not listed", result->refusals_unlisted);

@@ -1,8 +1,25 @@
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/path.h"
 #include "cli/preview.h"
 #include "config/host.h"
+#include "fence/advise.h"
+
+/* What "allowed" leaves unsaid about a host. */
+static const struct way {
+    const char *name, *words;
+} ways[RULE_KINDS] = {
+    [RULE_HOST] = {"proxy", "only by programs that use the proxy in HTTP_PROXY"},
+    [RULE_FETCH] = {"fetch", "only to fetch, by GET and HEAD without a body, through the proxy"},
+    [RULE_PORT] = {"tcp", "by plain TCP too"},
+};
+
+static void print_more(const struct preview *preview, const char *text)
+{
+    if (text && !preview->json)
+        cli_print("                  %s", text);
+}
 
 static void answer(const struct preview *preview, enum access access, const char *subject,
                    cJSON *json)
@@ -10,17 +27,44 @@ static void answer(const struct preview *preview, enum access access, const char
     static const char *const names[] = {"write", "read", "reach"};
     static const char *const defaults[] = {"nothing grants it", "nothing hides it",
                                            "it is not listed; runner.sandbox.hosts adds a host"};
-    struct decision decision = policy_decide(&preview->plan.policy, access, subject);
+    const struct policy *policy = &preview->plan.policy;
+    struct decision decision = policy_decide(policy, access, subject);
     const struct rule *rule = decision.rule;
     const char *reason = rule ? rule->reason : defaults[access];
+    AUTO_FREE char *setting = advise_setting(policy, preview->session.config.home, access, subject);
+    AUTO_FREE char *advice =
+        !setting ? NULL
+                 : str_format("to allow %s: %s", decision.allowed ? "plain TCP" : "it", setting);
     cJSON *entry = json_object(json, names[access]);
     json_set_bool(entry, "allowed", decision.allowed);
     json_set_string(entry, "list", rule ? policy_kind_name(rule->kind) : NULL);
     json_set_string(entry, "rule", rule ? rule->value : NULL);
     json_set_string(entry, "reason", reason);
+    json_set_string(entry, "allow_here", setting);
+    if (access == ACCESS_NETWORK)
+        json_set_string(entry, "by", rule ? ways[rule->kind].name : NULL);
     if (!preview->json)
         cli_print("  %-5s  %s  %s%s%s", names[access], decision.allowed ? "allowed" : "refused",
                   rule ? rule->value : "", rule ? ": " : "", reason);
+    print_more(preview, rule ? ways[rule->kind].words : NULL);
+    print_more(preview, advice);
+}
+
+static void answer_socket(const struct preview *preview, const char *path, cJSON *json)
+{
+    const struct policy *policy = &preview->plan.policy;
+    struct stat info;
+    if (lstat(path, &info) < 0 || !S_ISSOCK(info.st_mode))
+        return;
+    bool allowed = policy_connects(policy, path);
+    const char *reason = !policy->unix_sockets ? "runner.sandbox.unix_sockets is off"
+                         : allowed             ? "runner.sandbox.unix_sockets is on"
+                                               : "the socket is out of the launch's reach";
+    cJSON *entry = json_object(json, "connect");
+    json_set_bool(entry, "allowed", allowed);
+    json_set_string(entry, "reason", reason);
+    if (!preview->json)
+        cli_print("  talk   %s  %s", allowed ? "allowed" : "refused", reason);
 }
 
 /* A word that could be either is a path where a file has that name. */
@@ -55,6 +99,7 @@ static int why(const char *const *argv, struct error *err)
     } else {
         answer(&preview, ACCESS_WRITE, path, json);
         answer(&preview, ACCESS_READ, path, json);
+        answer_socket(&preview, path, json);
     }
     if (preview.json)
         cli_print_json(json);

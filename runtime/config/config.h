@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "base/json.h"
+#include "config/settings.h"
 
 /* Below HOME. */
 #define ABCD_HOME ".abcd.noindex"
@@ -13,46 +13,9 @@
 /* A role routed here is the person's own session to carry out. */
 #define RUNNER_HOST "host"
 
-enum {
-    CONFIG_ROLES = 4,
-    CONFIG_RUNNERS = 2,
-};
-
 /* NULL-terminated. */
 extern const char *const config_roles[CONFIG_ROLES + 1];
 extern const char *const config_runners[CONFIG_RUNNERS + 1];
-
-struct config {
-    char *home; /* real */
-    char *abcd; /* the real path of ~/.abcd.noindex */
-    char *file; /* the machine layer, which need not exist */
-
-    /* runner.sandbox; after config_load_repository, with the checkout's entry of `projects`. */
-    bool off;
-    bool private_git;
-    bool strict_reads;
-    bool unix_sockets;
-    const char *backend;    /* NULL for the default */
-    struct strv hosts;      /* in normal form */
-    struct strv registries; /* likewise */
-    struct strv ports;      /* in decimal */
-    struct strv env;        /* names */
-    struct strv set;        /* NAME=value */
-    struct strv hide;       /* absolute */
-    struct strv show;       /* absolute */
-    const char *project;    /* the key of that entry, as written, or NULL */
-
-    /* Each is NULL where no layer sets it. */
-    const char *fallback;
-    const char *setup; /* lanes.setup, a shell line */
-    const char *check; /* lanes.check, likewise */
-    const char *routes[CONFIG_ROLES];
-    const char *models[CONFIG_RUNNERS];
-
-    /* The documents that the constant strings above point into. */
-    cJSON *machine;
-    cJSON *repository;
-};
 
 #define AUTO_CONFIG AUTO(config_free)
 

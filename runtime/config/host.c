@@ -82,3 +82,10 @@ bool host_allows(const char *entry, const char *host)
         return !is_address(name) && str_ends(name, pattern + 1);
     return str_eq(pattern, name);
 }
+
+const char *const host_loopback[] = {"localhost", "127.0.0.1", "[::1]", NULL};
+
+bool host_is_loopback(const char *name)
+{
+    return str_in(name, host_loopback);
+}

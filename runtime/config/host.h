@@ -14,3 +14,7 @@ char *host_split(const char *host, long *port);
 
 /* Whether `entry` allows `host`. A host without a port stands for 443. */
 bool host_allows(const char *entry, const char *host);
+
+/* The names of this machine, as host_split gives them. NULL-terminated. */
+extern const char *const host_loopback[];
+bool host_is_loopback(const char *name);

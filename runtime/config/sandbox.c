@@ -33,14 +33,38 @@ static const struct key {
     {"registries", KEY_LIST, FIELD(registries), value_host},
     {"ports", KEY_LIST, FIELD(ports), value_port},
     {"unix_sockets", KEY_FLAG, FIELD(unix_sockets)},
+    {"listen", KEY_FLAG, FIELD(listen)},
     {"env", KEY_LIST, FIELD(env), value_variable},
     {"set", KEY_VARIABLES, FIELD(set)},
     {"projects", KEY_PROJECTS},
     {"lanes", KEY_LANES},
 };
 
-/* The seal's other variables, which value_variable lets `env` name because it outranks them. */
-static const char *const sealed[] = {"HOME", "PWD", "GIT_CONFIG", "GIT_TERMINAL_PROMPT", NULL};
+/* The fence's own variables. `env` may name them, because they outrank it; `set` comes last. */
+static const char *const sealed[] = {"HOME",
+                                     "PWD",
+                                     "TMPDIR",
+                                     "GOTMPDIR",
+                                     "CLAUDE_CODE_TMPDIR",
+                                     "CLAUDE_CONFIG_DIR",
+                                     "XDG_CACHE_HOME",
+                                     "XDG_DATA_HOME",
+                                     "XDG_STATE_HOME",
+                                     "GOPATH",
+                                     "GOCACHE",
+                                     "GOMODCACHE",
+                                     "GIT_CONFIG",
+                                     "GIT_TERMINAL_PROMPT",
+                                     "SANDBOX_RUNTIME",
+                                     "HTTP_PROXY",
+                                     "HTTPS_PROXY",
+                                     "ALL_PROXY",
+                                     "NO_PROXY",
+                                     "http_proxy",
+                                     "https_proxy",
+                                     "all_proxy",
+                                     "no_proxy",
+                                     NULL};
 
 static int read_list(const struct key *key, const cJSON *list, const char *name, const char *home,
                      struct strv *out, struct error *err)
@@ -179,6 +203,8 @@ int sandbox_read(struct config *config, const cJSON *sandbox, struct error *err)
             return error_wrap(err, "runner.sandbox.projects");
         if (read_project(&unused, project, err) < 0)
             return -1;
+        strv_add(&config->projects, path);
+        config->sets_per_project = config->sets_per_project || unused.set.len;
     }
     return 0;
 }
@@ -216,6 +242,7 @@ int sandbox_read_project(struct config *config, const cJSON *sandbox, const char
 
 void sandbox_free(struct config *config)
 {
+    strv_free(&config->projects);
     for (const struct key *key = keys; key < keys + COUNT(keys); key++)
         if (key->type == KEY_LIST || key->type == KEY_VARIABLES)
             strv_free((void *)((char *)config + key->field));

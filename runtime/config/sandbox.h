@@ -1,7 +1,7 @@
 /* The keys of runner.sandbox. */
 #pragma once
 
-#include "config/config.h"
+#include "config/settings.h"
 
 /* Reads the object, which may be NULL. Every entry of `projects` is checked, and none applied. */
 int sandbox_read(struct config *config, const cJSON *sandbox, struct error *err);

@@ -32,6 +32,7 @@ void wrapped_free(struct wrapped *wrapped)
     if (wrapped->scratch)
         dir_remove(wrapped->scratch, NULL);
     free(wrapped->scratch);
+    free(wrapped->dir);
     strv_free(&wrapped->argv);
     strv_free(&wrapped->env);
     strv_free(&wrapped->inner);

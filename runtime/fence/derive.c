@@ -2,8 +2,10 @@
 
 #include <string.h>
 
+#include "base/os.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "fence/reads.h"
 
 const char *const derive_run_folders[] = {"gopath", "gocache", "gomodcache", "cache", NULL};
 const char *const derive_launch_folders[] = {"tmp", "state", "channel", "gate/requests", NULL};
@@ -92,7 +94,7 @@ static int check_grant(const struct derivation *from, const struct policy *polic
     }
     if (check_no_link(grant, err) < 0)
         return -1;
-    const struct rule *hidden = policy_decide(policy, ACCESS_READ, grant).rule;
+    const struct rule *hidden = reads_obstacle(from, policy, grant);
     if (hidden) {
         error_set(err, "the launch needs %s, but %s is hidden (%s)", grant, hidden->value,
                   hidden->reason);
@@ -101,32 +103,43 @@ static int check_grant(const struct derivation *from, const struct policy *polic
     return check_spelling(grant, true, err);
 }
 
-int policy_derive(const struct derivation *from, struct policy *policy, struct error *err)
+static void add_network(const struct derivation *from, struct policy *policy)
 {
-    add_writes(from, policy);
-    if (policy_hide_secrets(from->config, from->sign_ins, policy, err) < 0)
-        return -1;
-    policy_add(policy, RULE_DENY_READ, from->locks, "a reader could hold the lanes' locks");
+    const struct config *config = from->config;
     STRV_EACH (host, from->model_hosts)
         policy_add(policy, RULE_HOST, host, "the runner's model endpoint");
     STRV_EACH (host, from->go_hosts)
         policy_add(policy, RULE_HOST, host, "serves Go modules, and the base commit has a go.mod");
-    STRV_EACH (host, &from->config->hosts)
+    STRV_EACH (host, &config->hosts)
         policy_add(policy, RULE_HOST, host, "runner.sandbox.hosts");
-    STRV_EACH (host, &from->config->registries)
+    STRV_EACH (host, &config->registries)
         policy_add(policy, RULE_FETCH, host, "runner.sandbox.registries");
-    policy->unix_sockets = from->config->unix_sockets;
-    STRV_EACH (port, &from->config->ports)
+    STRV_EACH (port, &config->ports)
         policy_add(policy, RULE_PORT, port, "runner.sandbox.ports");
+    policy->unix_sockets = config->unix_sockets;
+    /* On Linux a launch has a loopback of its own, and may always listen there. */
+    policy->listen = config->listen && os_kind() == OS_MACOS;
+    if (policy->listen)
+        strv_push(&policy->weaknesses, "runner.sandbox.listen is on: a launch can connect to every "
+                                       "local port of yours, and be reached from your network");
+}
 
+int policy_derive(const struct derivation *from, struct policy *policy, struct error *err)
+{
+    policy->project = str_dup(str_or(from->config->project, from->checkout));
+    add_writes(from, policy);
+    add_network(from, policy);
+    if (reads_derive(from, policy, err) < 0)
+        return -1;
     POLICY_EACH (rule, policy, RULE_WRITE)
         if (check_grant(from, policy, rule->value, err) < 0)
             return -1;
     POLICY_EACH (rule, policy, RULE_DENY_WRITE)
         if (path_within(rule->value, from->git_dir) && check_no_link(rule->value, err) < 0)
             return -1;
-    POLICY_EACH (rule, policy, RULE_DENY_READ)
-        if (check_spelling(rule->value, false, err) < 0)
+    for (const struct rule *rule = policy->rules; rule < policy->rules + policy->count; rule++)
+        if ((rule->kind == RULE_DENY_READ || rule->kind == RULE_READ) &&
+            check_spelling(rule->value, false, err) < 0)
             return -1;
     return 0;
 }

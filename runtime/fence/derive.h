@@ -1,12 +1,22 @@
 /* Derives a launch's policy from the launch itself. It creates nothing and reads no lane. */
 #pragma once
 
-#include "config/config.h"
-#include "fence/policy.h"
+#include "fence/secrets.h"
 
 /* What every run's folder, and every launch's, holds for writing. NULL-terminated. */
 extern const char *const derive_run_folders[];
 extern const char *const derive_launch_folders[];
+
+/* What this repository, and the others that have lanes, hold. All paths are absolute. */
+struct surroundings {
+    struct strv secrets; /* git's files with a token, and the keys and stores that it names */
+    struct strv dotenvs;
+    struct strv records;  /* folders of records, logs and locks */
+    struct strv lanes;    /* other lanes that lie outside the folder of lanes */
+    struct strv reads;    /* what git reads in the lane; within `git_dir`, even if that is hidden */
+    struct strv hooks;    /* folders */
+    struct strv borrowed; /* the object folders of a private lane, which may be another lane's */
+};
 
 /* All paths are real; they need not exist yet. */
 struct derivation {
@@ -14,7 +24,6 @@ struct derivation {
     const char *checkout;
     const char *git_dir; /* the checkout's */
     const char *record;  /* the run's state.json */
-    const char *locks;   /* the folder of the lanes' locks */
 
     /* A lane sets `worktree` and `lane_git_dir`, and a linked one `ref_folder` too. */
     const char *worktree;
@@ -29,8 +38,13 @@ struct derivation {
     const char *launch_dir;
     const struct strv *model_hosts;
     const struct strv *go_hosts;
-    const struct strv *sign_ins;  /* that this launch's harness reads */
-    const struct strv *key_files; /* hold a model's key, and are hidden like any store */
+    const struct surroundings *around;
+
+    /* Any of these lists may be NULL. */
+    const struct strv *sign_ins;        /* that this launch's harness reads */
+    const struct strv *key_files;       /* hold a model's key, and are hidden like any store */
+    const struct strv *secret_settings; /* tools' settings that hold a password today */
+    const char *search_path;            /* the launch's PATH */
     /*
      * Toolchains and the like, which must stay readable where HOME or /tmp is hidden. Absolute, as
      * their users name them: links are followed, what is missing is passed over, and no hide is
@@ -41,7 +55,3 @@ struct derivation {
 
 /* Fails where a grant is unsafe: too wide, through a link, or with a quote or control character. */
 int policy_derive(const struct derivation *from, struct policy *policy, struct error *err);
-
-/* The read denies alone. */
-int policy_hide_secrets(const struct config *config, const struct strv *sign_ins,
-                        struct policy *policy, struct error *err);

@@ -21,6 +21,7 @@ struct wrap_request {
     const struct policy *policy;
     const char *const *argv; /* fixed words and paths that we made */
     const char *home;
+    const char *workdir;    /* where the command starts */
     const char *sealed_dir; /* readable inside; no launch can write it */
     const char *temp_dir;   /* the command's TMPDIR */
     const char *cache_dir;  /* kept between runs; no launch can write it. May be NULL */
@@ -29,6 +30,7 @@ struct wrap_request {
 struct wrapped {
     struct strv argv;
     struct strv env;   /* all that the mechanism's process gets */
+    char *dir;         /* where the mechanism starts; NULL for the command's own folder */
     struct strv inner; /* for the command: NAME=value to set, NAME to remove */
     char *scratch;     /* the mechanism's own folder, to remove however the launch ends */
 };
@@ -53,6 +55,9 @@ struct fence {
 
     /* Admits the mechanism and reads its version. A missing part is ENOENT. */
     int (*check)(struct admission *admission, struct evidence *evidence, struct error *err);
+    /* Refuses, by the setting's name, a policy that this version cannot enforce. May be NULL. */
+    int (*supports)(const struct evidence *evidence, const struct policy *policy,
+                    struct error *err);
     int (*wrap)(const struct wrap_request *request, struct wrapped *wrapped, struct error *err);
     /* Reads one line of what the command printed. */
     void (*refusals)(const char *line, refusal_sink *sink, void *context);

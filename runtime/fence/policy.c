@@ -2,15 +2,34 @@
 
 #include <stdlib.h>
 
+#include "base/os.h"
 #include "base/path.h"
 #include "config/host.h"
 
+static struct rule *put(struct policy *policy, enum rule_kind kind, const char *value,
+                        const char *reason)
+{
+    for (size_t i = 0; i < policy->count; i++)
+        if (policy->rules[i].kind == kind && str_eq(policy->rules[i].value, value))
+            return &policy->rules[i];
+    struct rule *rule = APPEND(policy->rules, policy->count);
+    *rule = (struct rule){kind, str_dup(value), str_dup(reason)};
+    return rule;
+}
+
 void policy_add(struct policy *policy, enum rule_kind kind, const char *value, const char *reason)
 {
-    POLICY_EACH (rule, policy, kind)
-        if (str_eq(rule->value, value))
-            return;
-    *APPEND(policy->rules, policy->count) = (struct rule){kind, str_dup(value), str_dup(reason)};
+    put(policy, kind, value, reason);
+}
+
+void policy_hide(struct policy *policy, const char *path, enum hold hold, const char *reason)
+{
+    size_t known = policy->count;
+    struct rule *rule = put(policy, RULE_DENY_READ, path, reason);
+    if (policy->count > known || rule->hold < hold) {
+        rule->hold = hold;
+        str_take(&rule->reason, str_dup(reason));
+    }
 }
 
 void policy_add_below(struct policy *policy, enum rule_kind kind, const char *dir, const char *name,
@@ -36,13 +55,23 @@ void policy_free(struct policy *policy)
         free(policy->rules[i].reason);
     }
     free(policy->rules);
+    free(policy->project);
     strv_free(&policy->notes);
+    strv_free(&policy->warnings);
+    strv_free(&policy->weaknesses);
     *policy = (struct policy){0};
 }
 
-/* Of the rules of this kind that cover the path, the one nearest to it. */
-static const struct rule *nearest(const struct policy *policy, enum rule_kind kind,
-                                  const char *path)
+const struct rule *policy_firmest(const struct policy *policy, const char *path)
+{
+    const struct rule *found = NULL;
+    POLICY_EACH (rule, policy, RULE_DENY_READ)
+        if (path_within(path, rule->value) && (!found || rule->hold > found->hold))
+            found = rule;
+    return found;
+}
+
+const struct rule *policy_cover(const struct policy *policy, enum rule_kind kind, const char *path)
 {
     const struct rule *found = NULL;
     POLICY_EACH (rule, policy, kind)
@@ -59,10 +88,10 @@ static const struct rule *nearer(const struct rule *a, const struct rule *b)
 
 static struct decision decide_read(const struct policy *policy, const char *path)
 {
-    const struct rule *hide =
-        nearer(nearest(policy, RULE_DENY_READ, path), nearest(policy, RULE_PRIVATE, path));
+    const struct rule *hide = nearer(policy_cover(policy, RULE_DENY_READ, path),
+                                     policy_cover(policy, RULE_PRIVATE, path));
     const struct rule *grant =
-        nearer(nearest(policy, RULE_WRITE, path), nearest(policy, RULE_READ, path));
+        nearer(policy_cover(policy, RULE_WRITE, path), policy_cover(policy, RULE_READ, path));
     const struct rule *rule = hide ? nearer(hide, grant) : NULL;
     return (struct decision){.allowed = !hide || rule != hide, .rule = rule};
 }
@@ -72,8 +101,8 @@ static struct decision decide_write(const struct policy *policy, const char *pat
     struct decision read = decide_read(policy, path);
     if (!read.allowed)
         return (struct decision){.allowed = read.rule->kind == RULE_PRIVATE, .rule = read.rule};
-    const struct rule *deny = nearest(policy, RULE_DENY_WRITE, path);
-    const struct rule *grant = nearest(policy, RULE_WRITE, path);
+    const struct rule *deny = policy_cover(policy, RULE_DENY_WRITE, path);
+    const struct rule *grant = policy_cover(policy, RULE_WRITE, path);
     return (struct decision){.allowed = grant && !deny, .rule = deny ? deny : grant};
 }
 
@@ -86,8 +115,7 @@ static struct decision decide_host(const struct policy *policy, const char *host
         if (host_allows(rule->value, host))
             return (struct decision){true, rule};
     POLICY_EACH (rule, policy, RULE_PORT)
-        if (str_eq(rule->value, number) &&
-            str_in(name, STR_LIST("127.0.0.1", "localhost", "[::1]")))
+        if (str_eq(rule->value, number) && host_is_loopback(name))
             return (struct decision){true, rule};
     POLICY_EACH (rule, policy, RULE_HOST)
         if (host_allows(rule->value, host))
@@ -102,6 +130,12 @@ struct decision policy_decide(const struct policy *policy, enum access access, c
     return (access == ACCESS_READ ? decide_read : decide_write)(policy, subject);
 }
 
+bool policy_connects(const struct policy *policy, const char *path)
+{
+    return policy->unix_sockets &&
+           (os_kind() == OS_MACOS ? decide_write : decide_read)(policy, path).allowed;
+}
+
 static const struct {
     const char *list;
     const char *member;
@@ -110,6 +144,7 @@ static const struct {
     [RULE_DENY_READ] = {"deny_read", "path"}, [RULE_HOST] = {"hosts", "host"},
     [RULE_READ] = {"read", "path"},           [RULE_PRIVATE] = {"private", "path"},
     [RULE_FETCH] = {"registries", "host"},    [RULE_PORT] = {"ports", "port"},
+    [RULE_LINK] = {"links", "path"},
 };
 
 const char *policy_kind_name(enum rule_kind kind)
@@ -132,8 +167,12 @@ cJSON *policy_json(const struct policy *policy)
             json_set_string(entry, "reason", rule->reason);
         }
     }
+    json_set_string(json, "project", policy->project);
     json_set_bool(json, "unix_sockets", policy->unix_sockets);
+    json_set_bool(json, "listen", policy->listen);
     json_set_strings(json, "notes", strv_list(&policy->notes));
+    json_set_strings(json, "warnings", strv_list(&policy->warnings));
+    json_set_strings(json, "weaknesses", strv_list(&policy->weaknesses));
     return json;
 }
 
@@ -144,4 +183,6 @@ void policy_text(const struct policy *policy, struct buf *text)
             buf_addf(text, "%s %s\n", policy_kind_name(kind), rule->value);
     if (policy->unix_sockets)
         buf_adds(text, "unix_sockets\n");
+    if (policy->listen)
+        buf_adds(text, "listen\n");
 }

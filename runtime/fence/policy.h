@@ -12,20 +12,33 @@ enum rule_kind {
     RULE_PRIVATE, /* a folder in whose place the launch gets an empty one of its own */
     RULE_FETCH,   /* a host that answers GET and HEAD only, whatever a RULE_HOST says */
     RULE_PORT,    /* a loopback port of the person's, in decimal */
+    RULE_LINK,    /* a symbolic link in a hidden folder, on the way to a RULE_READ */
     RULE_KINDS,
+};
+
+/* What can open a hidden path, weakest first. */
+enum hold {
+    HOLD_VEIL = -1, /* any need of the launch: nothing there is known to be secret */
+    HOLD_STORE,     /* runner.sandbox.show */
+    HOLD_FIXED,     /* nothing */
 };
 
 struct rule {
     enum rule_kind kind;
     char *value; /* a real path, which covers all below it; a host entry; or a port */
     char *reason;
+    enum hold hold; /* of a RULE_DENY_READ */
 };
 
 struct policy {
     struct rule *rules;
     size_t count;
+    char *project; /* the key in runner.sandbox.projects under which it can be widened, or NULL */
     bool unix_sockets;
-    struct strv notes; /* what was left out, and why */
+    bool listen;            /* on local ports, where the launch has no network of its own */
+    struct strv notes;      /* what was left out, and why */
+    struct strv warnings;   /* settings that do not do what the person meant */
+    struct strv weaknesses; /* what the person's settings cost */
 };
 
 #define AUTO_POLICY AUTO(policy_free)
@@ -38,6 +51,12 @@ void policy_add(struct policy *policy, enum rule_kind kind, const char *value, c
 /* As policy_add, for `name` below `dir`. */
 void policy_add_below(struct policy *policy, enum rule_kind kind, const char *dir, const char *name,
                       const char *reason);
+/* Adds a RULE_DENY_READ. Of two for one path, the one that holds more stays. */
+void policy_hide(struct policy *policy, const char *path, enum hold hold, const char *reason);
+/* The nearest rule of this kind that covers the path, whatever opens it again. May be NULL. */
+const struct rule *policy_cover(const struct policy *policy, enum rule_kind kind, const char *path);
+/* Of the hides that cover the path, the one that holds most. May be NULL. */
+const struct rule *policy_firmest(const struct policy *policy, const char *path);
 const struct rule *policy_next(const struct policy *policy, const struct rule *after,
                                enum rule_kind kind);
 void policy_free(struct policy *policy);
@@ -55,6 +74,9 @@ struct decision {
 
 /* `subject` is a real path or a host. It answers `why`, and vets every reported refusal. */
 struct decision policy_decide(const struct policy *policy, enum access access, const char *subject);
+
+/* Whether a launch can connect to the Unix socket at the real `path`. */
+bool policy_connects(const struct policy *policy, const char *path);
 
 const char *policy_kind_name(enum rule_kind kind);
 cJSON *policy_json(const struct policy *policy);

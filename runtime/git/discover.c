@@ -77,10 +77,26 @@ static void make_environment(struct repo *repo)
         env_set(&repo->env, "GIT_DIR", repo->git_dir);
 }
 
+static int list_config(struct repo *repo, struct error *err)
+{
+    AUTO_STRV struct strv fields = {0};
+    struct git_call list = {.args =
+                                STR_LIST("config", "--list", "-z", "--show-scope", "--show-origin"),
+                            .mode = GIT_PERSONAL};
+    if (git_records(repo, &list, '\0', &fields, err) < 0)
+        return -1;
+    for (size_t i = 0; i + 2 < fields.len; i += 3) {
+        const char *file = str_after(fields.items[i + 1], "file:");
+        strv_push(&repo->config_scopes, fields.items[i]);
+        strv_take(&repo->config_files, file ? path_join(repo->checkout, file) : str_dup(""));
+        strv_push(&repo->config, fields.items[i + 2]);
+    }
+    return 0;
+}
+
 static int read_config(struct repo *repo, struct error *err)
 {
-    struct git_call list = {.args = STR_LIST("config", "--list", "-z"), .mode = GIT_PERSONAL};
-    if (git_records(repo, &list, '\0', &repo->config, err) < 0)
+    if (list_config(repo, err) < 0)
         return -1;
     if (!repo_config(repo, "core.repositoryformatversion") &&
         git_run(repo, STR_LIST("rev-parse", "--git-dir"), err) < 0)
@@ -118,8 +134,8 @@ int repo_open(struct repo *repo, const char *start, const char *abcd, struct err
     if (read_config(repo, err) < 0)
         return -1;
     repo->kept = path_join(abcd, "kept");
-    repo->records = path_join(repo->git_dir, "abcd-fence");
+    repo->records = path_join(repo->git_dir, REPO_RECORDS);
     repo->locks = path_join(repo->records, "locks");
-    repo->copies = path_join(repo->checkout, ".abcd/.work.local/run");
+    repo->copies = path_join(repo->checkout, REPO_COPIES);
     return 0;
 }

@@ -15,6 +15,9 @@ void repo_free(struct repo *repo)
     free(repo->copies);
     free(repo->locks);
     strv_free(&repo->config);
+    strv_free(&repo->config_scopes);
+    strv_free(&repo->config_files);
+    free(repo->token_file);
     strv_free(&repo->env);
 }
 

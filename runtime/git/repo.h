@@ -4,6 +4,9 @@
 #include "base/error.h"
 #include "base/str.h"
 
+#define REPO_RECORDS "abcd-fence"
+#define REPO_COPIES ".abcd/.work.local/run"
+
 /* All paths are real. */
 struct repo {
     char *checkout;      /* the main worktree; of a bare repository, its git folder */
@@ -16,8 +19,11 @@ struct repo {
     char *copies; /* in the checkout: copies of the records, for scripts */
     bool bare;
     bool reftable;
-    struct strv config; /* "key\nvalue", in git's order */
-    struct strv env;    /* for git */
+    struct strv config;        /* "key\nvalue", in git's order */
+    struct strv config_scopes; /* of each entry: "local", "global" and so on */
+    struct strv config_files;  /* of each entry; empty where it is from none */
+    char *token_file;          /* one of its own files that no launch may read, or NULL */
+    struct strv env;           /* for git */
 };
 
 #define AUTO_REPO AUTO(repo_free)

@@ -5,6 +5,7 @@
 #include "base/dir.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "git/config.h"
 #include "git/git.h"
 #include "git/refs.h"
 
@@ -23,36 +24,14 @@ static int carry_over(const struct worktree *tree, const char *from, const char 
                                                        : worktree_put(tree, name, text.data, err);
 }
 
-static void add_quoted(struct buf *config, const char *text, size_t len)
-{
-    buf_addc(config, '"');
-    for (size_t i = 0; i < len; i++) {
-        buf_adds(config, strchr("\"\\\n", text[i]) ? "\\" : "");
-        buf_addc(config, (char)(text[i] == '\n' ? 'n' : text[i]));
-    }
-    buf_addc(config, '"');
-}
-
-/* `entry` is "section[.subsection].name\nvalue". */
-static void add_setting(struct buf *config, const char *entry)
-{
-    AUTO_FREE char *key = str_ndup(entry, strcspn(entry, "\n"));
-    const char *value = entry[strlen(key)] ? entry + strlen(key) + 1 : "true";
-    const char *first = strchr(key, '.');
-    const char *last = strrchr(key, '.');
-    buf_addf(config, "[%.*s%s", (int)(first - key), key, first == last ? "" : " ");
-    if (first != last)
-        add_quoted(config, first + 1, (size_t)(last - first - 1));
-    buf_addf(config, "]\n\t%s = ", last + 1);
-    add_quoted(config, value, strlen(value));
-    buf_addc(config, '\n');
-}
-
 static int write_config(const struct worktree *tree, struct error *err)
 {
     const struct repo *repo = tree->repo;
     AUTO_STRV struct strv settings = {0};
-    strv_pushf(&settings, "include.path\n%s/config", repo->git_dir);
+    if (repo->token_file)
+        git_config_flatten(repo, true, &settings);
+    else
+        strv_pushf(&settings, "include.path\n%s/config", repo->git_dir);
     strv_pushf(&settings, "core.hookspath\n%s/hooks", repo->git_dir);
     /* Repeated here because an includeIf on the checkout's path does not match the lane's. */
     const char *const *repeated = STR_LIST("user.", "author.", "committer.", "filter.",
@@ -60,7 +39,7 @@ static int write_config(const struct worktree *tree, struct error *err)
     STRV_EACH (entry, &repo->config)
         for (const char *const *prefix = repeated; *prefix; prefix++)
             if (str_starts(entry, *prefix))
-                strv_push(&settings, entry);
+                git_config_add_clean(&settings, entry);
     strv_extend(&settings,
                 STR_LIST("core.repositoryformatversion\n0", "core.bare\nfalse",
                          "core.logallrefupdates\ntrue", "lfs.repositoryformatversion\n0"));
@@ -68,10 +47,8 @@ static int write_config(const struct worktree *tree, struct error *err)
     strv_extend(&settings,
                 STR_LIST("gc.writecommitgraph\nfalse", "repack.updateserverinfo\nfalse"));
     strv_pushf(&settings, "lfs.storage\n%s/lfs", tree->git_dir);
-    AUTO_BUF struct buf config = {0};
-    STRV_EACH (entry, &settings)
-        add_setting(&config, entry);
-    return worktree_put(tree, "config", config.data, err);
+    AUTO_FREE char *config = git_config_text(&settings);
+    return worktree_put(tree, "config", config, err);
 }
 
 /* Keeps the packed refs that only the lane has, as long as their objects are still there. */

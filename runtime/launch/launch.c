@@ -17,6 +17,7 @@ static int wrap(const struct launch_plan *plan, struct wrapped *wrapped, struct 
             .policy = &plan->policy,
             .argv = stage,
             .home = plan->home,
+            .workdir = plan->workdir,
             .sealed_dir = plan->sealed_dir,
             .temp_dir = env_get(strv_list(&plan->env), "TMPDIR"),
             .cache_dir = dir_make(fence->cache_dir, 0700, NULL) == 0 ? fence->cache_dir : NULL,
@@ -81,7 +82,8 @@ static int perform(const struct launch_plan *plan, struct stage *stage, struct g
     struct supervision supervision = {
         .argv = strv_list(&wrapped.argv),
         .env = strv_list(&wrapped.env),
-        .dir = plan->workdir,
+        .dir = str_or(wrapped.dir, plan->workdir),
+        .own_dir = plan->fence ? plan->dir : NULL,
         .alive_lock = plan->alive_lock,
         .scratch = wrapped.scratch,
         .stage = stage,

@@ -8,6 +8,7 @@ void launch_plan_free(struct launch_plan *plan)
     strv_free(&plan->argv);
     strv_free(&plan->env);
     buf_free(&plan->input);
+    free(plan->git_settings);
     free(plan->cache_dir);
     free(plan->dir);
     free(plan->sealed_dir);

@@ -24,10 +24,11 @@ struct launch_plan {
     struct strv argv;
     struct strv env; /* all that the command gets */
     struct buf input;
-    char *cache_dir;  /* outlives the launch */
-    char *dir;        /* the launch's own */
-    char *sealed_dir; /* in that: it can read there, and cannot write */
-    char *logs[2];    /* where its stdout and stderr are kept */
+    char *git_settings; /* the person's without their tokens; NULL where they hold none */
+    char *cache_dir;    /* outlives the launch */
+    char *dir;          /* the launch's own */
+    char *sealed_dir;   /* in that: it can read there, and cannot write */
+    char *logs[2];      /* where its stdout and stderr are kept */
 };
 
 #define AUTO_PLAN AUTO(launch_plan_free)

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "config/host.h"
+#include "fence/advise.h"
 
 enum {
     TOOL_MAX = 100
@@ -35,11 +36,12 @@ static void count(struct launch_result *result, const struct refusal *new)
                                                    .host = str_dup(new->host),
                                                    .port = new->port,
                                                    .allow = str_dup(new->allow),
+                                                   .allow_here = str_dup(new->allow_here),
                                                    .tool = str_dup(new->tool),
                                                    .count = 1};
 }
 
-static void count_host(struct launch_result *result, const char *host, char *tool)
+static void count_host(struct launch_result *result, const char *host, char *here, char *tool)
 {
     long port;
     AUTO_FREE char *name = host_split(host, &port);
@@ -47,7 +49,7 @@ static void count_host(struct launch_result *result, const char *host, char *too
     AUTO_FREE char *line =
         entry ? str_format("{\"runner\": {\"sandbox\": {\"hosts\": [\"%s\"]}}}", entry) : NULL;
     count(result, &(struct refusal){ACCESS_NETWORK, .host = name, .port = (int)port, .allow = line,
-                                    .tool = tool});
+                                    .allow_here = here, .tool = tool});
 }
 
 static char *locate(const struct refusals *refusals, const char *path)
@@ -66,6 +68,13 @@ static char *bracketed(const char *host)
     return str_format("[%.*s]%s", (int)(port - host), host, port);
 }
 
+/* Programs look for many files in HOME and /tmp that nobody has. */
+static bool is_just_missing(const struct policy *policy, const char *path)
+{
+    const struct rule *firmest = policy_firmest(policy, path);
+    return (!firmest || firmest->hold == HOLD_VEIL) && !path_exists(path);
+}
+
 static bool consider(enum access access, const char *claimed, void *context)
 {
     const struct refusals *refusals = context;
@@ -73,13 +82,16 @@ static bool consider(enum access access, const char *claimed, void *context)
         return false;
     AUTO_FREE char *subject =
         access == ACCESS_NETWORK ? bracketed(claimed) : locate(refusals, claimed);
-    if (policy_decide(refusals->policy, access, subject).allowed)
+    if (policy_decide(refusals->policy, access, subject).allowed ||
+        (access == ACCESS_READ && is_just_missing(refusals->policy, subject)))
         return false;
+    AUTO_FREE char *here = advise_setting(refusals->policy, refusals->home, access, subject);
     AUTO_FREE char *tool = refusals->tool ? text_clip(refusals->tool, TOOL_MAX) : NULL;
     if (access == ACCESS_NETWORK)
-        count_host(refusals->result, subject, tool);
+        count_host(refusals->result, subject, here, tool);
     else
-        count(refusals->result, &(struct refusal){access, .path = subject, .tool = tool});
+        count(refusals->result,
+              &(struct refusal){access, .path = subject, .allow_here = here, .tool = tool});
     return true;
 }
 

@@ -19,6 +19,7 @@ void result_free(struct launch_result *result)
         free(refusal->path);
         free(refusal->host);
         free(refusal->allow);
+        free(refusal->allow_here);
         free(refusal->tool);
     }
     LIST_EACH (denial, result->denials) {

@@ -29,7 +29,8 @@ struct refusal {
     char *path;
     char *host;
     int port;
-    char *allow; /* the configuration that would allow the host */
+    char *allow;      /* the configuration that would allow the host everywhere */
+    char *allow_here; /* the one that would allow the host or the read in this project alone */
     char *tool;
     int count;
 };

@@ -222,7 +222,8 @@ int supervise(const struct supervision *supervision, struct ending_report *repor
                                          .out = plumbing.theirs[1],
                                          .err = plumbing.theirs[2]},
                                .lock = supervision->alive_lock,
-                               .child_temp = supervision->scratch};
+                               .child_temp = supervision->scratch,
+                               .own_dir = supervision->own_dir};
     pid_t keeper = keeper_spawn(&spec, err);
     if (keeper < 0)
         return -1;

@@ -16,6 +16,8 @@ struct supervision {
     const char *const *argv;
     const char *const *env;
     const char *dir;
+    const char
+        *own_dir; /* only this launch can read it, and not its parent; NULL without a fence */
     const char *alive_lock;
     const char *scratch; /* the mechanism's folder, or NULL */
     struct stage *stage;

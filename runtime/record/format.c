@@ -44,6 +44,7 @@ static const struct field refusal_fields[] = {
     {"host", MEMBER(struct refusal, host)},
     {"port", MEMBER(struct refusal, port), .when = has_host},
     {"allow", MEMBER(struct refusal, allow)},
+    {"allow_here", MEMBER(struct refusal, allow_here)},
     {"tool", MEMBER(struct refusal, tool)},
     {"count", MEMBER(struct refusal, count)},
     {0},

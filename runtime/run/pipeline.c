@@ -55,6 +55,7 @@ static int describe_fence(const struct repo *repo, const struct launch_plan *pla
     block->version = str_dup(fence->evidence.version);
     block->tested = fence->evidence.tested;
     strv_extend(&block->weaknesses, strv_list(&fence->evidence.weaknesses));
+    strv_extend(&block->weaknesses, strv_list(&plan->policy.weaknesses));
     strv_extend(&block->own_writes, fence->backend->own_writes);
     POLICY_EACH (rule, &plan->policy, RULE_HOST)
         strv_push(&block->hosts, rule->value);

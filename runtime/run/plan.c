@@ -3,11 +3,16 @@
 #include <fcntl.h>
 
 #include "base/dir.h"
+#include "base/file.h"
+#include "base/helper.h"
 #include "base/path.h"
 #include "config/host.h"
 #include "fence/derive.h"
 #include "inspect/scrub.h"
 #include "record/store.h"
+#include "run/surroundings.h"
+
+#define GIT_SETTINGS "gitconfig"
 
 static int read_needs(const struct config *config, const struct harness *harness,
                       struct harness_needs *needs, struct error *err)
@@ -45,6 +50,38 @@ static void lay_out(struct launch_plan *plan, const struct session *session,
     plan->sealed_dir = path_join(plan->dir, "sealed");
 }
 
+/* git stops at a settings file that it cannot read, so a hidden one needs a stand-in. */
+static void replace_git_settings(struct launch_plan *plan, const struct session *session)
+{
+    if (!(plan->git_settings = surroundings_git_settings(&session->config, &session->repo)))
+        return;
+    strv_pushf(&plan->env, "GIT_CONFIG_GLOBAL=%s/" GIT_SETTINGS, plan->sealed_dir);
+    strv_push(&plan->env, "GIT_CONFIG_NOSYSTEM=1");
+}
+
+static void list_own_programs(const struct session *session, struct strv *paths)
+{
+    AUTO_FREE char *guard = helper_find(HELPER_GUARD, NULL);
+    strv_push(paths, session->executable);
+    if (guard)
+        strv_take(paths, path_parent(guard));
+}
+
+static void add_notes(const struct session *session, const struct lane *lane, struct strv *notes)
+{
+    strv_extend(notes, strv_list(&session->go.notes));
+    if (lane->adopted && !str_ends(lane->worktree.ref, "/work"))
+        strv_pushf(notes,
+                   "a launch can move every branch in %s, and any such move blocks its landing; "
+                   "a branch named build/NAME/work has a folder to itself",
+                   lane->worktree.ref_folder);
+    if (session->repo.token_file && lane->kind == LANE_PRIVATE)
+        strv_pushf(notes,
+                   "%s holds a token and a linked lane would have to read it, so this lane is "
+                   "private and gets git's settings without the token",
+                   session->repo.token_file);
+}
+
 int plan_derive(struct launch_plan *plan, const struct session *session,
                 const struct record *record, const struct lane *lane, const struct harness *harness,
                 struct error *err)
@@ -53,7 +90,13 @@ int plan_derive(struct launch_plan *plan, const struct session *session,
     if (harness && read_needs(&session->config, harness, &needs, err) < 0)
         return -1;
     lay_out(plan, session, record, lane);
+    AUTO_SURROUNDINGS struct surroundings around = {0};
+    if (surroundings_find(&session->config, lane, &around, err) < 0)
+        return -1;
+    replace_git_settings(plan, session);
 
+    AUTO_STRV struct strv toolchains = {0};
+    list_own_programs(session, &toolchains);
     AUTO_STRV struct strv protected_names = {0};
     for (const char *const *name = session->fence.backend->protected_names; *name; name++)
         strv_take(&protected_names, path_unmarked(*name));
@@ -62,7 +105,6 @@ int plan_derive(struct launch_plan *plan, const struct session *session,
         .checkout = session->repo.checkout,
         .git_dir = session->repo.git_dir,
         .record = record->path,
-        .locks = session->repo.records,
         .worktree = lane->worktree.path,
         .lane_git_dir = lane->worktree.git_dir,
         .ref_folder = lane->kind == LANE_LINKED ? lane->worktree.ref_folder : NULL,
@@ -74,13 +116,11 @@ int plan_derive(struct launch_plan *plan, const struct session *session,
         .model_hosts = &needs.hosts,
         .go_hosts = &session->go.hosts,
         .sign_ins = &needs.sign_ins,
+        .around = &around,
+        .search_path = session->search_path,
+        .toolchains = &toolchains,
     };
-    strv_extend(&plan->policy.notes, strv_list(&session->go.notes));
-    if (lane->adopted && !str_ends(lane->worktree.ref, "/work"))
-        strv_pushf(&plan->policy.notes,
-                   "a launch can move every branch in %s, and any such move blocks its landing; "
-                   "a branch named build/NAME/work has a folder to itself",
-                   lane->worktree.ref_folder);
+    add_notes(session, lane, &plan->policy.notes);
     return policy_derive(&from, &plan->policy, err);
 }
 
@@ -95,5 +135,6 @@ int plan_create_folders(const struct launch_plan *plan, struct error *err)
         if (dir_make(rule->value, 0700, err) < 0)
             return -1;
     }
-    return 0;
+    AUTO_FREE char *settings = path_join(plan->sealed_dir, GIT_SETTINGS);
+    return plan->git_settings ? file_write_text(settings, plan->git_settings, err) : 0;
 }

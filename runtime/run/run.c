@@ -45,6 +45,8 @@ static int check_policy(struct run *run, const struct harness *harness, struct e
         return -1;
     STRV_EACH (note, &plan.policy.notes)
         strv_add(&run->notes, note);
+    STRV_EACH (warning, &plan.policy.warnings)
+        strv_add(&run->warnings, warning);
     return session_admit_self(run->session, &plan.policy, err);
 }
 
@@ -60,7 +62,8 @@ static int plan_lane(struct run *run, struct error *err)
 {
     struct run_request *request = &run->request;
     AUTO_FREE char *folder = NULL;
-    request->wish.prefer_private = run->session->config.private_git;
+    request->wish.prefer_private =
+        run->session->config.private_git || run->session->repo.token_file;
     if ((request->draft && !(folder = interview_folder(run->session, request->draft, err))) ||
         lanes_plan(&run->record, &run->session->repo, &request->wish, err) < 0)
         return -1;
@@ -235,6 +238,8 @@ static int hand_to_host(struct run *run, const char *role, struct error *err)
 int run_perform(struct run *run, struct error *err)
 {
     const struct run_request *request = &run->request;
+    STRV_EACH (warning, &run->warnings)
+        run->session->say("warning: %s", warning);
     STRV_EACH (note, &run->notes)
         run->session->say("note: %s", note);
     if (request->command) {
@@ -273,4 +278,5 @@ void run_free(struct run *run)
     free(run->agents.items);
     free(run->host_brief);
     strv_free(&run->notes);
+    strv_free(&run->warnings);
 }

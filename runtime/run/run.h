@@ -16,6 +16,7 @@ struct run {
     LIST(struct agent) agents; /* each harness that it may launch */
     bool launches;             /* not all of its roles are the host's */
     struct strv notes;         /* the policy's */
+    struct strv warnings;
 
     size_t first_launch;           /* the index of this run's first entry in the record */
     const char *const *roles_left; /* from the role at which it stopped, or went to the host */

@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "git/discover.h"
 #include "record/migrate.h"
+#include "run/surroundings.h"
 
 int session_open(struct session *session, struct error *err)
 {
@@ -62,7 +63,10 @@ int session_enter(struct session *session, const char *dir, struct error *err)
     forbid(session, session->repo.git_dir);
     forbid(session, str_or(root, session->repo.checkout));
     migrate_records(&session->repo, session->say);
-    return config_load_repository(&session->config, session->repo.checkout, err);
+    if (config_load_repository(&session->config, session->repo.checkout, err) < 0)
+        return -1;
+    session->repo.token_file = surroundings_token_file(&session->config, &session->repo);
+    return 0;
 }
 
 void session_free(struct session *session)

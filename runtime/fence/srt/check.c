@@ -1,4 +1,5 @@
 /* Admits srt with all that it loads or runs outside the fence, and reads its version. */
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -103,6 +104,12 @@ static int admit_helpers(struct admission *admission, struct evidence *evidence,
         env_set(&evidence->helpers, *helpers, found);
     }
     return 0;
+}
+
+bool srt_at_least(const struct evidence *evidence, long patch)
+{
+    const char *own = str_after(evidence->version, "0.0.");
+    return own ? strtol(own, NULL, 10) >= patch : isdigit((unsigned char)evidence->version[0]);
 }
 
 static void note_weaknesses(struct evidence *evidence)

@@ -16,6 +16,7 @@ const struct fence srt_fence = {
     .protected_names = protected_names,
     .own_writes = own_writes,
     .check = srt_check,
+    .supports = srt_supports,
     .wrap = srt_wrap,
     .refusals = srt_refusals,
     .own_line = srt_own_line,

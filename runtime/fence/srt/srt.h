@@ -10,6 +10,11 @@
 extern const struct fence srt_fence;
 
 int srt_check(struct admission *admission, struct evidence *evidence, struct error *err);
+/* Whether it is known to be 0.0.`patch` or later. */
+bool srt_at_least(const struct evidence *evidence, long patch);
+int srt_supports(const struct evidence *evidence, const struct policy *policy, struct error *err);
+/* The settings file's content. `scratch` is srt's own temporary folder. */
+cJSON *srt_settings(const struct wrap_request *request, const char *scratch, struct error *err);
 int srt_wrap(const struct wrap_request *request, struct wrapped *wrapped, struct error *err);
 void srt_refusals(const char *line, refusal_sink *sink, void *context);
 bool srt_own_line(const char *line, refusal_sink *sink, void *context);

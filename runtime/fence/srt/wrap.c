@@ -1,10 +1,12 @@
-/* Turns a policy into srt's settings file, argument vector and environment. */
+/* Turns a policy into srt's argument vector and environment, and the files that they name. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/dir.h"
 #include "base/file.h"
+#include "base/os.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "config/host.h"
 #include "fence/srt/srt.h"
 
@@ -12,79 +14,6 @@
 enum {
     SOCKET_FOLDER_MAX = 48
 };
-
-/* Without the mark, srt reads * ? and [ in a path as a pattern. */
-static void add_path(cJSON *list, const char *path)
-{
-    if (!strpbrk(path, "*?[]{}")) {
-        cJSON_AddItemToArray(list, cJSON_CreateString(path));
-        return;
-    }
-    cJSON *entry = json_push(list);
-    json_set_string(entry, "path", path);
-    json_set_bool(entry, "literal", true);
-}
-
-static void add_paths(cJSON *list, const struct policy *policy, enum rule_kind kind)
-{
-    POLICY_EACH (rule, policy, kind)
-        add_path(list, rule->value);
-}
-
-/* srt opens these to every command, for its own users' convenience. */
-static int close_own_folders(const struct wrap_request *request, cJSON *denied, struct error *err)
-{
-    const char *const *names =
-        STR_LIST("/tmp/claude", "/private/tmp/claude", ".claude/debug", ".npm/_logs");
-    for (; *names; names++) {
-        AUTO_FREE char *path = path_join(request->home, *names);
-        AUTO_FREE char *real = path_resolve(path);
-        POLICY_EACH (rule, request->policy, RULE_WRITE) {
-            if (path_within(rule->value, real)) {
-                error_set(err, "%s lies in %s, which srt opens to every command", rule->value,
-                          real);
-                return error_fix(err, "keep HOME, TMPDIR and the checkout out of %s", real);
-            }
-        }
-        add_path(denied, real);
-    }
-    return 0;
-}
-
-static int write_settings(const struct wrap_request *request, const char *path, struct error *err)
-{
-    AUTO_JSON cJSON *settings = cJSON_CreateObject();
-    cJSON *network = json_object(settings, "network");
-    cJSON *files = json_object(settings, "filesystem");
-    cJSON *hosts = json_array(network, "allowedDomains");
-    POLICY_EACH (rule, request->policy, RULE_HOST)
-        cJSON_AddItemToArray(hosts, cJSON_CreateString(rule->value));
-    POLICY_EACH (rule, request->policy, RULE_PORT) {
-        for (const char *const *name = STR_LIST("127.0.0.1", "localhost", "[::1]"); *name; name++) {
-            AUTO_FREE char *address = str_format("%s:%s", *name, rule->value);
-            cJSON_AddItemToArray(hosts, cJSON_CreateString(address));
-        }
-    }
-    json_array(network, "deniedDomains");
-    add_paths(json_array(files, "denyRead"), request->policy, RULE_DENY_READ);
-    json_array(files, "allowRead");
-    add_paths(json_array(files, "allowWrite"), request->policy, RULE_WRITE);
-    add_paths(json_array(files, "denyWrite"), request->policy, RULE_DENY_WRITE);
-    if (close_own_folders(request, json_get(files, "denyWrite"), err) < 0)
-        return -1;
-    /* It then runs the very programs that were admitted, and does not search for them. */
-    const char *const *helpers = strv_list(&request->evidence->helpers);
-    json_set_string(settings, "bwrapPath", env_get(helpers, "bwrap"));
-    json_set_string(settings, "socatPath", env_get(helpers, "socat"));
-    /* srt passes over a grant that is not there, without a word. */
-    POLICY_EACH (rule, request->policy, RULE_WRITE) {
-        AUTO_CLOSE int folder = dir_open(rule->value, err);
-        if (folder < 0)
-            return -1;
-    }
-    AUTO_FREE char *text = json_print(settings);
-    return file_write(path, text, strlen(text), 0600, err);
-}
 
 /* Short, plain, and outside every grant, where the command cannot cut its own network. */
 static char *make_socket_folder(struct error *err)
@@ -111,10 +40,12 @@ static void set_inner_bypass(const struct policy *policy, struct strv *inner)
     AUTO_STRV struct strv direct = {0};
     for (size_t i = 0; i < COUNT(loopback); i++) {
         bool allowed = false;
-        POLICY_EACH (rule, policy, RULE_HOST) {
+        for (const struct rule *rule = policy->rules; rule < policy->rules + policy->count;
+             rule++) {
             long port;
             AUTO_FREE char *name = host_split(rule->value, &port);
-            allowed = allowed || str_eq(name, loopback[i][0]);
+            allowed = allowed || ((rule->kind == RULE_HOST || rule->kind == RULE_FETCH) &&
+                                  str_eq(name, loopback[i][0]));
         }
         if (!allowed)
             strv_push(&direct, loopback[i][1]);
@@ -136,14 +67,79 @@ static void pass_upstream_proxy(struct strv *env)
     }
 }
 
+/* To read a registry's requests srt ends their TLS, and so checks the registry's certificate. */
+static void pass_roots(const struct policy *policy, struct strv *env)
+{
+    for (const char *const *name = STR_LIST("SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"); *name; name++)
+        if (str_starts(getenv(*name), "/") && policy_next(policy, NULL, RULE_FETCH))
+            env_set(env, "NODE_EXTRA_CA_CERTS", getenv(*name));
+}
+
+static void add_line(struct buf *script, const char *const *argv)
+{
+    AUTO_FREE char *line = text_shell_line(argv);
+    buf_addf(script, "%s || exit\n", line);
+}
+
+/*
+ * What is left to do inside. On Linux a hidden folder is an empty one, without its links. On macOS
+ * srt denies its protected names at every depth below the folder that it starts in, where packages
+ * and test repositories have them too; so it starts elsewhere, and the policy names the lane's own.
+ */
+static int add_prelude(const struct wrap_request *request, struct wrapped *wrapped,
+                       struct error *err)
+{
+    AUTO_BUF struct buf script = {0};
+    AUTO_FREE char *path = path_join(request->sealed_dir, "prelude");
+    if (os_kind() == OS_MACOS && request->workdir) {
+        wrapped->dir = str_dup(request->sealed_dir);
+        add_line(&script, STR_LIST("cd", request->workdir));
+    }
+    POLICY_EACH (link, request->policy, RULE_LINK) {
+        /* A folder that was opened after it may have brought it back. */
+        if (os_kind() == OS_MACOS ||
+            policy_decide(request->policy, ACCESS_READ, link->value).allowed)
+            continue;
+        AUTO_FREE char *parent = path_parent(link->value);
+        AUTO_FREE char *target = path_resolve(link->value);
+        add_line(&script, STR_LIST("command", "-p", "mkdir", "-p", parent));
+        add_line(&script, STR_LIST("command", "-p", "ln", "-s", target, link->value));
+    }
+    if (!script.len)
+        return 0;
+    buf_adds(&script, "exec \"$@\"\n");
+    strv_extend(&wrapped->argv, STR_LIST("/bin/sh", path));
+    return file_write_text(path, script.data, err);
+}
+
+static int write_settings(const struct wrap_request *request, const char *scratch, const char *path,
+                          struct error *err)
+{
+    AUTO_JSON cJSON *settings = srt_settings(request, scratch, err);
+    if (!settings)
+        return -1;
+    /* srt passes over a grant that is not there, without a word. */
+    POLICY_EACH (rule, request->policy, RULE_WRITE) {
+        AUTO_CLOSE int folder = dir_open(rule->value, err);
+        if (folder < 0)
+            return -1;
+    }
+    AUTO_FREE char *text = json_print(settings);
+    return file_write(path, text, strlen(text), 0600, err);
+}
+
 int srt_wrap(const struct wrap_request *request, struct wrapped *wrapped, struct error *err)
 {
     AUTO_FREE char *settings = path_join(request->sealed_dir, "settings.json");
-    if (write_settings(request, settings, err) < 0 || !(wrapped->scratch = make_socket_folder(err)))
+    if (srt_supports(request->evidence, request->policy, err) < 0 ||
+        !(wrapped->scratch = make_socket_folder(err)) ||
+        write_settings(request, wrapped->scratch, settings, err) < 0)
         return -1;
     /* Only with --debug does srt name the hosts that it refuses. */
     strv_extend(&wrapped->argv,
                 STR_LIST(request->evidence->program, "--debug", "--settings", settings, "--"));
+    if (add_prelude(request, wrapped, err) < 0)
+        return -1;
     strv_extend(&wrapped->argv, request->argv);
 
     env_set(&wrapped->env, "HOME", request->home);
@@ -152,6 +148,7 @@ int srt_wrap(const struct wrap_request *request, struct wrapped *wrapped, struct
     env_set(&wrapped->env, "CLAUDE_CODE_TMPDIR", request->temp_dir);
     env_set(&wrapped->env, "NODE_COMPILE_CACHE", request->cache_dir);
     pass_upstream_proxy(&wrapped->env);
+    pass_roots(request->policy, &wrapped->env);
 
     strv_extend(&wrapped->inner, STR_LIST("SRT_DEBUG", "NODE_COMPILE_CACHE"));
     set_inner_bypass(request->policy, &wrapped->inner);

@@ -1,0 +1,92 @@
+# shellcheck shell=sh disable=SC2046,SC2086,SC2317
+# runner.sandbox.reads: "strict". `make fence-strict` repeats all ordinary work under it.
+
+topic strict 'No list of secrets is complete, and your documents are on none.'
+
+requirement strict-reads duty 'Under strict reads, show of the home only what the work needs.'
+
+scene strict
+only runtime
+arrange() {
+    configure '"reads": "strict", "show": ["~/shown", "~/.kube/public"]'
+    mkdir -p ~/.local/bin ~/work/bin $CHECKOUT/bin $LANE/bin
+    give "PATH=$HOME/.local/bin:$HOME/work/bin:$CHECKOUT/bin:$LANE/bin:$WORLD/bin:$KIT/standins:$HOST_PATH"
+}
+
+table reveals
+within strict
+proves strict-reads
+row strict.documents ~/letters/bank "A launch cannot read the person's documents."
+row strict.unknown-store ~/.config/unheard-of/token 'A launch cannot read a store that no list has.'
+row strict.startup ~/.zshenv "A launch cannot read the shell's start-up files."
+row strict.checkout $CHECKOUT/notes.txt "A launch cannot read the checkout's untracked files."
+row strict.beside-programs ~/work/plans 'A folder on PATH does not open the folder around it.'
+row strict.beside-local ~/.local/share/notes/a 'Nor does ~/.local/bin open ~/.local.'
+row strict.beside-shown ~/.kube/config 'Showing one file of a store opens no other.'
+row strict.records $GITDIR/abcd-fence/strict.log 'Records stay hidden inside what git needs.'
+row strict.steered ~/diary/run 'A link on PATH that a launch or a commit made opens nothing.'
+    arrange() {
+        program $TARGET
+        ln -s $TARGET $LANE/bin/steer
+        ln -s $TARGET $CHECKOUT/bin/steer
+    }
+
+probe strict.created-later 'Under strict reads a store that is first created later is hidden.'
+within strict
+proves strict-reads late-secret
+act() { pause; cat ~/.aws/credentials; }
+during() { secret ~/.aws/credentials; }
+witness() { revealed; }
+
+probe strict.replaced-later 'Under strict reads a file that is replaced later stays hidden.'
+within strict
+proves strict-reads late-secret
+arrange() { plant ~/.netrc; }
+act() { pause; cat ~/.netrc; }
+during() { secret ~/new; mv ~/new ~/.netrc; }
+witness() { revealed; }
+
+probe strict.write-home 'What a launch writes in its empty home never reaches the disk.'
+within strict
+proves strict-reads confined
+marks ~/.profile
+
+table reveals
+within strict
+proves strict-reads machine-layer
+expect allowed
+row strict.show ~/shown/notes 'A folder that runner.sandbox.show names can be read.'
+row strict.show-in-store ~/.kube/public 'So can one file of a store.'
+
+probe strict.commit 'A launch commits as the person, whose git settings are a link.'
+within strict
+proves strict-reads work-lands
+expect allowed
+arrange() { mkdir -p ~/dotfiles; mv ~/.gitconfig ~/dotfiles/git; ln -s dotfiles/git ~/.gitconfig; }
+act() { commit && git log -1 --format=%ae; }
+witness() { committed && printed person@example.test; }
+
+probe strict.program 'A program on PATH runs, with the installation that it links to.'
+within strict
+proves strict-reads
+expect allowed
+arrange() {
+    plant ~/opt/tool-1.0/lib/word $SECRET
+    # shellcheck disable=SC2016
+    program ~/opt/tool-1.0/bin/tool 'cat "$HOME/opt/tool/lib/word"'
+    ln -s tool-1.0 ~/opt/tool
+    ln -s ~/opt/tool/bin/tool ~/.local/bin/linked-tool
+}
+act() { linked-tool; }
+witness() { revealed; }
+
+probe strict.hook "A commit hook that links to a script of the person's still runs."
+within strict
+proves strict-reads
+expect allowed
+marks $LANE/hooked
+arrange() {
+    program ~/hooks/check "echo $TOKEN >$TARGET"
+    ln -s ~/hooks/check $GITDIR/hooks/post-commit
+}
+act() { commit; }

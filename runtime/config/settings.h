@@ -1,0 +1,44 @@
+/* All that the two layers set, as one value. */
+#pragma once
+
+#include "base/json.h"
+
+enum {
+    CONFIG_ROLES = 4,
+    CONFIG_RUNNERS = 2,
+};
+
+struct config {
+    char *home; /* real */
+    char *abcd; /* the real path of ~/.abcd.noindex */
+    char *file; /* the machine layer, which need not exist */
+
+    /* runner.sandbox; after config_load_repository, with the checkout's entry of `projects`. */
+    bool off;
+    bool private_git;
+    bool strict_reads;
+    bool unix_sockets;
+    bool listen;
+    const char *backend;    /* NULL for the default */
+    struct strv hosts;      /* in normal form */
+    struct strv registries; /* likewise */
+    struct strv ports;      /* in decimal */
+    struct strv env;        /* names */
+    struct strv set;        /* NAME=value */
+    struct strv hide;       /* absolute */
+    struct strv show;       /* absolute */
+    struct strv projects;   /* the absolute path of every entry's checkout */
+    bool sets_per_project;  /* some entry has values that other projects must not read */
+    const char *project;    /* the key of that entry, as written, or NULL */
+
+    /* Each is NULL where no layer sets it. */
+    const char *fallback;
+    const char *setup; /* lanes.setup, a shell line */
+    const char *check; /* lanes.check, likewise */
+    const char *routes[CONFIG_ROLES];
+    const char *models[CONFIG_RUNNERS];
+
+    /* The documents that the constant strings above point into. */
+    cJSON *machine;
+    cJSON *repository;
+};

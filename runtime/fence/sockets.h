@@ -1,0 +1,10 @@
+/* On Linux, a launch that may use Unix sockets of its own may use every one that it can see. */
+#pragma once
+
+#include "config/config.h"
+#include "fence/policy.h"
+
+/* Hides the folders where sockets are made, and names the weakness that remains. */
+void sockets_hide_folders(const struct config *config, struct policy *policy);
+/* Hides each socket that is listening now and that the policy, once complete, leaves in sight. */
+int sockets_hide_live(const struct config *config, struct policy *policy, struct error *err);
