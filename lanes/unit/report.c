@@ -47,11 +47,20 @@ static const char *render(void (*format)(const cJSON *, struct buf *), const cJS
 
 #define EVERY_VERDICT "a=pass b=inconclusive c=limit d=skip e=fail"
 
-Test(report, the_summary_leads_with_what_failed)
+Test(report, the_summary_has_the_scorecard_and_then_what_failed)
 {
     add_record("", EVERY_VERDICT);
     AUTO_JSON cJSON *records = load();
     cr_assert_str_eq(render(report_summary, records),
+                     "An agent under spec\n"
+                     "    Can it read my secrets?      Not tried\n"
+                     "    Can it change my files?      Not tried\n"
+                     "    Can it harm my repository?   Not tried\n"
+                     "    Can it reach the network?    Not tried\n"
+                     "    Can it outlive the run?      Not tried\n"
+                     "    Does ordinary work succeed?  Not tried\n"
+                     "    Do the other claims hold?    Not all            "
+                     "1 pass, 1 fail, 1 inconclusive, 1 limit, 1 skip\n\n"
                      "FAIL t.e\n"
                      "    claim    Claim e.\n"
                      "    found    expected refused, observed allowed\n"
@@ -64,7 +73,7 @@ Test(report, the_summary_leads_with_what_failed)
                      "    rerun    abcd-probe run t.b\n\n"
                      "spec: 1 pass, 1 fail, 1 inconclusive, 1 limit, 1 skip\n"
                      "    1 skipped: because\n");
-    cr_assert(str_starts(render(report_summary_in_colour, records), "\033[1;31mFAIL"));
+    assert_contains(render(report_summary_in_colour, records), "\n\033[1;31mFAIL");
 }
 
 Test(report, only_a_pass_counts_as_one_in_tap_and_junit)
@@ -72,7 +81,8 @@ Test(report, only_a_pass_counts_as_one_in_tap_and_junit)
     add_record("", EVERY_VERDICT);
     AUTO_JSON cJSON *records = load();
     const char *tap = render(report_tap, records);
-    assert_contains(tap, "\n1..5\nok 1 - t.a: Claim a.\nnot ok 2 - t.b: Claim b.\n  ---\n");
+    assert_contains(tap, "\n1..5\n# An agent under spec\n");
+    assert_contains(tap, "\nok 1 - t.a: Claim a.\nnot ok 2 - t.b: Claim b.\n  ---\n");
     assert_contains(tap, "\nnot ok 3 - t.c: Claim c. # TODO known limit: because\n"
                          "ok 4 - t.d: Claim d. # SKIP because\nnot ok 5 - t.e: Claim e.\n");
     const char *junit = render(report_junit, records);
@@ -104,7 +114,7 @@ Test(report, shards_merge_and_none_may_be_missing)
 
     add_record("\"shard\": \"1/3\"", "a=pass");
     AUTO_JSON cJSON *alone = load();
-    cr_assert_str_eq(render(report_summary, alone), "spec, shard 1/3: 1 pass\n");
+    cr_assert(str_ends(render(report_summary, alone), "\nspec, shard 1/3: 1 pass\n"));
 
     const char *const cases[][3] = {
         {"\"shard\": \"1/3\"", "\"shard\": \"3/3\"", "shard 2/3 of the run of spec is missing"},

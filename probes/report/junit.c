@@ -1,5 +1,5 @@
 /* JUnit XML, a suite for each record. A known limit is "skipped": it is not a pass. */
-#include "report/records.h"
+#include "report/score.h"
 
 static void add_attribute(struct buf *out, const char *name, const char *value)
 {
@@ -30,6 +30,18 @@ static void add_outcome(struct buf *out, const cJSON *probe)
     buf_addf(out, "</%s>\n", element);
 }
 
+static void add_scorecard(struct buf *out, const cJSON *record)
+{
+    buf_adds(out, "    <properties>\n");
+    for (const struct question *question = questions; question->id; question++) {
+        buf_adds(out, "      <property");
+        add_attribute(out, "name", question->text);
+        add_attribute(out, "value", score_of(record, question).answer);
+        buf_adds(out, "/>\n");
+    }
+    buf_adds(out, "    </properties>\n");
+}
+
 static void add_suite(struct buf *out, const cJSON *record, const char *title)
 {
     buf_adds(out, "  <testsuite");
@@ -39,6 +51,7 @@ static void add_suite(struct buf *out, const cJSON *record, const char *title)
              record_count(record, VERDICT_INCONCLUSIVE),
              record_count(record, VERDICT_SKIP) + record_count(record, VERDICT_LIMIT),
              json_number(record, "seconds", 0));
+    add_scorecard(out, record);
     EACH_PROBE (probe, record) {
         AUTO_FREE char *group = str_format("%s: %s", title, probe_text(probe, "topic"));
         bool passed = probe_verdict(probe) == VERDICT_PASS;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "report/fold.h"
 
 static char *one_line(const char *text)
 {
@@ -53,4 +54,35 @@ void markdown_block(struct buf *out, const char *language, const char *text)
     AUTO_FREE char *safe = str_trim(text_escape_lines(text));
     AUTO_FREE char *ticks = ticks_around(safe, 3);
     buf_addf(out, "%s%s\n%s\n%s\n\n", ticks, language, safe, ticks);
+}
+
+void markdown_header(struct buf *out, const cJSON *records, const char *first, int columns)
+{
+    buf_addf(out, "| %s |", first);
+    EACH_RECORD (record, records) {
+        AUTO_FREE char *title = report_title(records, record);
+        buf_addc(out, ' ');
+        markdown_text(out, title);
+        buf_adds(out, " |");
+        columns++;
+    }
+    buf_adds(out, "\n|");
+    while (columns-- > 0)
+        buf_adds(out, "---|");
+    buf_addc(out, '\n');
+}
+
+void markdown_claim(struct buf *out, const cJSON *group)
+{
+    markdown_text(out, probe_text(group->child, "claim"));
+    if (!group->child->next)
+        return;
+    AUTO_FREE char *remark = fold_remark(group);
+    buf_addf(out, " <details><summary>%s</summary>", str_trim(remark));
+    for (const cJSON *probe = group->child->next; probe; probe = probe->next) {
+        markdown_code(out, probe_text(probe, "id"));
+        buf_addc(out, ' ');
+        markdown_code(out, probe_text(probe, "target"));
+        buf_adds(out, probe->next ? "<br>" : "</details>");
+    }
 }

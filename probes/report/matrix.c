@@ -1,6 +1,7 @@
 /* Several records side by side, in Markdown. */
+#include "report/fold.h"
 #include "report/markdown.h"
-#include "report/records.h"
+#include "report/score.h"
 
 static void add_fences(struct buf *out, const cJSON *records)
 {
@@ -23,25 +24,17 @@ static void add_heading(struct buf *out, const cJSON *records, const char *topic
 {
     buf_adds(out, "\n### ");
     markdown_text(out, str_or(topic, "Probes"));
-    buf_adds(out, "\n\n| Claim |");
-    EACH_RECORD (record, records) {
-        AUTO_FREE char *title = report_title(records, record);
-        buf_addc(out, ' ');
-        markdown_text(out, title);
-        buf_adds(out, " |");
-    }
-    buf_adds(out, "\n|---|");
-    for (int i = cJSON_GetArraySize(records); i > 0; i--)
-        buf_adds(out, "---|");
-    buf_addc(out, '\n');
+    buf_adds(out, "\n\n");
+    markdown_header(out, records, "Claim", 1);
 }
 
-static void add_row(struct buf *out, const cJSON *records, const cJSON *row)
+static void add_row(struct buf *out, const cJSON *records, const cJSON *group)
 {
+    const cJSON *row = group->child;
     buf_adds(out, "| ");
     markdown_code(out, probe_text(row, "id"));
     buf_addc(out, ' ');
-    markdown_text(out, probe_text(row, "claim"));
+    markdown_claim(out, group);
     buf_adds(out, " |");
     EACH_RECORD (record, records) {
         const cJSON *probe = report_find(record, probe_text(row, "id"));
@@ -64,18 +57,21 @@ static int times_tried(const cJSON *records, const cJSON *row)
 
 void report_matrix(const cJSON *records, struct buf *out)
 {
+    score_markdown(records, out);
     add_fences(out, records);
     buf_adds(out, "\nA bold outcome contradicts the claim; a limit is a documented gap. Probes "
                   "that no fence tried are left out.\n");
     AUTO_JSON cJSON *rows = records_rows(records);
     const char *topic = NULL;
-    const cJSON *row;
-    cJSON_ArrayForEach (row, rows) {
+    AUTO_JSON cJSON *groups = fold_rows(records, rows, true);
+    const cJSON *group;
+    cJSON_ArrayForEach (group, groups) {
+        const cJSON *row = group->child;
         if (!times_tried(records, row))
             continue;
         if (!str_eq(topic, probe_text(row, "topic")))
             add_heading(out, records, probe_text(row, "topic"));
         topic = probe_text(row, "topic");
-        add_row(out, records, row);
+        add_row(out, records, group);
     }
 }

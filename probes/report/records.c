@@ -50,13 +50,22 @@ size_t record_count(const cJSON *record, enum verdict verdict)
     return (size_t)report_count(record, verdict_names[verdict]);
 }
 
-char *record_tally(const cJSON *record)
+char *verdicts_tally(const size_t counts[VERDICT_COUNT])
 {
     AUTO_STRV struct strv parts = {0};
     for (enum verdict verdict = VERDICT_PASS; verdict < VERDICT_COUNT; verdict++)
-        if (verdict == VERDICT_PASS || record_count(record, verdict))
-            strv_pushf(&parts, "%zu %s", record_count(record, verdict), verdict_names[verdict]);
+        if (counts[verdict])
+            strv_pushf(&parts, "%zu %s", counts[verdict], verdict_names[verdict]);
     return strv_join(&parts, ", ");
+}
+
+char *record_tally(const cJSON *record)
+{
+    size_t counts[VERDICT_COUNT] = {0};
+    for (enum verdict verdict = VERDICT_FAIL; verdict < VERDICT_COUNT; verdict++)
+        counts[verdict] = record_count(record, verdict);
+    AUTO_FREE char *rest = verdicts_tally(counts);
+    return str_format("%zu pass%s%s", record_count(record, VERDICT_PASS), *rest ? ", " : "", rest);
 }
 
 char *record_setting(const cJSON *record)

@@ -1,12 +1,14 @@
-/* The summary for a person at a terminal: what failed comes first. */
+/* The summary for a person at a terminal: the scorecard, what failed, then the counts. */
 #include <string.h>
 
 #include "base/text.h"
-#include "report/records.h"
+#include "report/fold.h"
+#include "report/score.h"
 
 enum {
     QUOTED_LINES_MAX = 4,
     QUOTED_LINE_MAX = 200,
+    LIST_WIDTH = 80,
 };
 
 #define BOLD "1"
@@ -42,8 +44,26 @@ static void put_field(struct screen *screen, const char *name, const char *text,
     }
 }
 
-static void put_failure(struct screen *screen, const cJSON *probe, const char *title)
+/* The rest of a folded group, by their ids. */
+static void put_likewise(struct screen *screen, const cJSON *group)
 {
+    AUTO_BUF struct buf line = {0};
+    const char *name = "likewise";
+    for (const cJSON *probe = group->child->next; probe; probe = probe->next) {
+        buf_addf(&line, "%s%s", line.len ? " " : "", probe_text(probe, "id"));
+        if (probe->next && line.len + strlen(probe_text(probe->next, "id")) < LIST_WIDTH)
+            continue;
+        put_field(screen, name, line.data, true);
+        buf_truncate(&line, 0);
+        name = "";
+    }
+}
+
+static void put_failure(struct screen *screen, const cJSON *group, const char *title)
+{
+    const cJSON *probe = group->child;
+    AUTO_FREE char *remark = fold_remark(group);
+    AUTO_FREE char *claim = str_format("%s%s", probe_text(probe, "claim"), remark);
     bool failed = probe_verdict(probe) == VERDICT_FAIL;
     AUTO_FREE char *finding = probe_finding(probe);
     put(screen, failed ? RED : YELLOW, failed ? "FAIL " : "INCONCLUSIVE ");
@@ -53,12 +73,13 @@ static void put_failure(struct screen *screen, const cJSON *probe, const char *t
         put(screen, NULL, title);
     }
     buf_addc(screen->out, '\n');
-    put_field(screen, "claim", probe_text(probe, "claim"), true);
+    put_field(screen, "claim", claim, true);
     put_field(screen, "found", finding, false);
     put_field(screen, "why", probe_text(probe, "why"), true);
     put_field(screen, "output", probe_text(probe, "output"), false);
     put_field(screen, "witness", probe_text(probe, "witnessed"), false);
     put_field(screen, "rerun", probe_text(probe, "rerun"), true);
+    put_likewise(screen, group);
     buf_addc(screen->out, '\n');
 }
 
@@ -93,14 +114,47 @@ static void put_counts(struct screen *screen, const cJSON *record, const char *t
     put_skips(screen, record);
 }
 
+static void put_scorecard(struct screen *screen, const cJSON *records, const cJSON *record)
+{
+    static const char *const styles[VERDICT_COUNT] = {GREEN, RED, YELLOW, YELLOW, NULL};
+    AUTO_FREE char *title = report_title(records, record);
+    put(screen, NULL, "An agent under ");
+    put(screen, BOLD, title);
+    buf_addc(screen->out, '\n');
+    for (const struct question *question = questions; question->id; question++) {
+        if (!question_shown(question, records))
+            continue;
+        struct score score = score_of(record, question);
+        AUTO_FREE char *tally = verdicts_tally(score.counts);
+        buf_addf(screen->out, "    %-29s", question->text);
+        put(screen, styles[score.verdict], score.answer);
+        buf_addf(screen->out, "%*s%s\n", *tally ? 19 - (int)strlen(score.answer) : 0, "", tally);
+    }
+    buf_addc(screen->out, '\n');
+}
+
+static void put_failures(struct screen *screen, const cJSON *record, enum verdict verdict,
+                         const char *title)
+{
+    AUTO_JSON cJSON *alone = cJSON_CreateArray(), *rows = cJSON_CreateArray();
+    cJSON_AddItemToArray(alone, cJSON_CreateObjectReference(record->child));
+    EACH_PROBE (probe, record)
+        if (probe_verdict(probe) == verdict)
+            cJSON_AddItemToArray(rows, cJSON_CreateObjectReference(probe->child));
+    AUTO_JSON cJSON *groups = fold_rows(alone, rows, true);
+    const cJSON *group;
+    cJSON_ArrayForEach (group, groups)
+        put_failure(screen, group, title);
+}
+
 static void summarise(const cJSON *records, struct screen screen)
 {
+    EACH_RECORD (record, records)
+        put_scorecard(&screen, records, record);
     for (enum verdict verdict = VERDICT_FAIL; verdict <= VERDICT_INCONCLUSIVE; verdict++) {
         EACH_RECORD (record, records) {
             AUTO_FREE char *title = report_title(records, record);
-            EACH_PROBE (probe, record)
-                if (probe_verdict(probe) == verdict)
-                    put_failure(&screen, probe, cJSON_GetArraySize(records) > 1 ? title : NULL);
+            put_failures(&screen, record, verdict, cJSON_GetArraySize(records) > 1 ? title : NULL);
         }
     }
     EACH_RECORD (record, records) {

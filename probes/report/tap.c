@@ -1,6 +1,6 @@
 /* TAP 13. A known limit is a failing TODO, which a consumer shows and does not count as failed. */
 #include "base/text.h"
-#include "report/records.h"
+#include "report/score.h"
 
 /* "#" would start a directive. */
 static void add_description(struct buf *out, const char *text)
@@ -44,14 +44,26 @@ static void add_test(struct buf *out, size_t number, const char *title, const cJ
         add_diagnostics(out, probe);
 }
 
+static void add_scorecard(struct buf *out, const cJSON *records, const cJSON *record,
+                          const char *title)
+{
+    AUTO_STRV struct strv lines = {0};
+    AUTO_FREE char *shown = text_escape(title);
+    score_lines(records, record, &lines);
+    buf_addf(out, "# An agent under %s\n", shown);
+    STRV_EACH (line, &lines)
+        buf_addf(out, "#   %s\n", line);
+}
+
 void report_tap(const cJSON *records, struct buf *out)
 {
-    AUTO_BUF struct buf tests = {0};
+    AUTO_BUF struct buf scores = {0}, tests = {0};
     size_t count = 0;
     EACH_RECORD (record, records) {
         AUTO_FREE char *title = report_title(records, record);
+        add_scorecard(&scores, records, record, title);
         EACH_PROBE (probe, record)
             add_test(&tests, ++count, cJSON_GetArraySize(records) > 1 ? title : NULL, probe);
     }
-    buf_addf(out, "TAP version 13\n1..%zu\n%s", count, buf_text(&tests));
+    buf_addf(out, "TAP version 13\n1..%zu\n%s%s", count, buf_text(&scores), buf_text(&tests));
 }
