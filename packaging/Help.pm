@@ -63,7 +63,8 @@ sub read_verb {
         blocks  => $blocks,
         options => \@options,
         words   => [grep { !$seen{$_}++ } map { /^\Q$program $name\E ([a-z]+)\b/ } @usage],
-        takes_lane => scalar grep { /^\Q$program $name\E \[?LANE\b/ } @usage,
+        takes_lane => scalar(grep { /^\Q$program $name\E \[?LANE\b/ } @usage),
+        many_lanes => scalar(grep { /\bLANE\.\.\./ } @usage),
     };
 }
 

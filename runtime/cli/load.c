@@ -90,20 +90,22 @@ static int run(const char *const *argv, struct error *err)
 }
 
 const struct verb verb_load = {
-    .name = "load",
-    .summary = "wait until the machine is quiet enough for a heavy job",
-    .help = "Usage: abcd-fence load [--json]\n"
-            "       abcd-fence load --wait [--timeout DUR] [-- CMD...]\n"
-            "       abcd-fence load --wait --gate DIR [--timeout DUR]\n\n"
-            "Says whether the load gate is open, or waits until it is. It is open when the load\n"
-            "average is below the limit in ~/.abcd.noindex/load-limits and no other job has its\n"
-            "turn. Inside a fence, the wait is judged outside it.\n\n"
-            "Options:\n"
-            "  --wait         wait for a turn; with CMD, run it and hold the gate until it ends\n"
-            "  --timeout DUR  give up waiting after DUR, with status 124 (default 30m)\n"
-            "  --gate DIR     answer the request in a launch's gate folder; launches start this\n"
-            "  --json         describe the gate as JSON\n\n"
-            "Example:\n"
-            "  abcd-fence load --wait -- make test\n",
-    .run = run,
+    "load",
+    "Wait until the machine is quiet enough for a heavy job",
+    "Usage: abcd-fence load [--json]\n"
+    "       abcd-fence load --wait [--timeout DUR] [-- COMMAND...]\n"
+    "       abcd-fence load --wait --gate DIR [--timeout DUR]\n\n"
+    "Says whether the load gate is open, or waits until it is. It is open when the load average "
+    "is\n"
+    "below the limit in ~/.abcd.noindex/load-limits and no other job has its turn. Inside a "
+    "fence,\n"
+    "the wait is judged outside it.\n\n"
+    "Options:\n"
+    "  --wait          wait for a turn; with COMMAND, run it and hold the gate until it ends\n"
+    "  --timeout DUR   give up waiting after this long, with status 124 (default 30m)\n"
+    "  --gate DIR      answer the request in a launch's gate folder; launches start this\n"
+    "  --json          print JSON\n\n"
+    "Example:\n"
+    "  abcd-fence load --wait -- make test\n",
+    run,
 };

@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/os.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/render.h"
@@ -8,6 +9,11 @@
 #include "launch/replay.h"
 #include "record/store.h"
 #include "run/lanes.h"
+#include "run/owner.h"
+
+enum {
+    FOLLOW_MS = 200
+};
 
 /* Every line gets our own lead, so that an agent's text cannot pass for a heading. */
 static void print_led(const char *lead, const char *text)
@@ -36,17 +42,57 @@ static void print_line(const struct event *event, void *lead)
     print_led(lead, event->text);
 }
 
-static void print_launch(const struct record *record, const struct entry *entry, bool raw)
+/* Reads the record anew, after a pause. Returns whether a run was in the lane before that. */
+static bool look_again(const struct session *session, struct record *record)
 {
-    const char *runner = str_or(entry->runner, "");
-    const struct harness *harness =
-        raw || entry->result.outcome == OUTCOME_UNPARSABLE ? NULL : harness_find(runner);
-    AUTO_FREE char *out = store_launch_path(record, entry->number, "out");
-    AUTO_FREE char *errors = store_launch_path(record, entry->number, "err");
+    struct record fresh = {0};
+    pid_t owner;
+    fflush(stdout);
+    os_sleep_ms(FOLLOW_MS);
+    bool running = owner_find(record, &owner, NULL) > 0;
+    if (!running)
+        lanes_recover(session);
+    if (store_find(&fresh, &session->repo, record->lane.name, NULL) <= 0 ||
+        !str_eq(fresh.lane.run_id, record->lane.run_id)) {
+        record_free(&fresh);
+        return false;
+    }
+    record_free(record);
+    *record = fresh;
+    return running && !ferror(stdout);
+}
+
+static void print_heading(const struct entry *entry)
+{
     cli_print("launch %d, %s (%s): %s", entry->number, str_or(entry->role, ""),
-              str_or(entry->command, runner), outcome_names[entry->result.outcome]);
-    replay_log(out, harness, harness ? print_event : print_line, "  ");
-    replay_log(errors, NULL, print_line, "  stderr: ");
+              str_or(entry->command, str_or(entry->runner, "")),
+              outcome_names[entry->result.outcome]);
+}
+
+/* With a session to `follow` in, it prints a running launch until that ends. */
+static void print_launch(const struct session *follow, struct record *record, size_t index,
+                         bool raw)
+{
+    const struct entry *entry = &record->launches.items[index];
+    bool live = follow && entry->result.outcome == OUTCOME_RUNNING;
+    const struct harness *harness = raw || entry->result.outcome == OUTCOME_UNPARSABLE
+                                        ? NULL
+                                        : harness_find(str_or(entry->runner, ""));
+    AUTO_FREE char *out_path = store_launch_path(record, entry->number, "out");
+    AUTO_FREE char *err_path = store_launch_path(record, entry->number, "err");
+    struct replay out = {out_path, harness, harness ? print_event : print_line, "  "};
+    struct replay errors = {err_path, NULL, print_line, "  stderr: "};
+    print_heading(entry);
+    for (bool more = live; more && entry->result.outcome == OUTCOME_RUNNING;) {
+        replay_read(&out);
+        replay_read(&errors);
+        more = look_again(follow, record);
+        entry = &record->launches.items[index];
+    }
+    replay_finish(&out);
+    replay_finish(&errors);
+    if (live)
+        print_heading(entry);
     render_detail(&entry->result, cli_print);
 }
 
@@ -55,29 +101,34 @@ static int show_log(const char *const *argv, struct error *err)
     AUTO_SESSION struct session session = {0};
     AUTO_RECORD struct record record = {0};
     AUTO_STRV struct strv operands = {0};
-    bool raw = false;
-    if (cli_parse("log", argv, (struct args_option[]){{"--raw", .flag = &raw}, {0}}, &operands,
-                  NULL, err) < 0)
+    bool raw = false, follow = false;
+    const struct args_option options[] = {
+        {"--raw", .flag = &raw}, {"--follow", .flag = &follow}, {0}};
+    if (cli_parse("log", argv, options, &operands, NULL, err) < 0)
         return EXIT_REFUSED;
     if (operands.len != 1)
         return cli_usage("log", err, "log takes one lane");
     if (cli_enter(&session, NULL, err) < 0 ||
         lanes_find(&session, operands.items[0], &record, err) < 0)
         return EXIT_REFUSED;
-    LIST_EACH (entry, record.launches)
-        if (!ferror(stdout))
-            print_launch(&record, entry, raw);
+    for (size_t next = 0; !ferror(stdout);) {
+        if (next < record.launches.len)
+            print_launch(follow ? &session : NULL, &record, next++, raw);
+        else if (!follow || (!look_again(&session, &record) && next == record.launches.len))
+            break;
+    }
     return EXIT_DONE;
 }
 
 const struct verb verb_log = {
     "log",
     "Print what a lane's launches said and did",
-    "Usage: abcd-fence log [--raw] LANE\n\n"
+    "Usage: abcd-fence log LANE [--follow] [--raw]\n\n"
     "Prints each launch's transcript and stderr, with control characters escaped.\n\n"
     "Options:\n"
-    "  --raw  print the harness's own lines, not a reading of them\n\n"
+    "  --follow        go on printing until the lane's run ends\n"
+    "  --raw           print the harness's own lines, not a reading of them\n\n"
     "Example:\n"
-    "  abcd-fence log fix | less\n",
+    "  abcd-fence log fix --follow\n",
     show_log,
 };

@@ -1,38 +1,30 @@
+#include "base/signals.h"
 #include "cli/cli.h"
 #include "cli/session.h"
+#include "record/store.h"
 #include "run/lanes.h"
 #include "run/leftovers.h"
+#include "run/merge.h"
 
-static int remove_lane(const char *const *argv, struct error *err)
+static int remove_lane(struct session *session, const char *name, bool force, struct error *err)
 {
-    AUTO_SESSION struct session session = {0};
     AUTO_RECORD struct record record = {0};
     const struct lane *lane = &record.lane;
-    AUTO_STRV struct strv operands = {0};
-    bool force = false;
-    if (cli_parse("rm", argv, (struct args_option[]){{"--force", .flag = &force}, {0}}, &operands,
-                  NULL, err) < 0)
-        return EXIT_REFUSED;
-    if (operands.len != 1)
-        return cli_usage("rm", err, "rm takes one lane");
-    if (cli_enter(&session, NULL, err) < 0)
-        return EXIT_REFUSED;
-    int forgot = lanes_forget(&session, operands.items[0], err);
+    int forgot = lanes_forget(session, name, err);
     if (forgot > 0)
-        cli_say("forgot the copied record of %s; the lane stays with its own checkout",
-                operands.items[0]);
+        cli_say("forgot the copied record of %s; the lane stays with its own checkout", name);
     if (forgot)
         return forgot < 0 ? EXIT_FAILED : EXIT_DONE;
-    if (lanes_take(&session, operands.items[0], &record, err) < 0)
+    if (lanes_take(session, name, &record, err) < 0)
         return EXIT_REFUSED;
-    if (!force && leftovers_refuse(&session, &record, err) < 0) {
-        error_wrap(err, "the lane %s was kept", lane->name);
-        error_fix(err, "land its work first, or discard it: abcd-fence rm --force %s", lane->name);
+    if (!force && leftovers_refuse(session, &record, err) < 0) {
+        error_wrap(err, "the lane %s was kept", name);
+        error_fix(err, "land its work first, or discard it: abcd-fence rm --force %s", name);
         return EXIT_FAILED;
     }
     if (lanes_remove(&record, err) < 0)
         return EXIT_FAILED;
-    cli_say("removed the lane %s%s", lane->name,
+    cli_say("removed the lane %s%s", name,
             lane->adopted ? "; its worktree and branch are yours, and stay" : "");
     if (record.keep_branch)
         cli_say("the branch %s stays: it was landed without a push, and is not merged",
@@ -40,15 +32,78 @@ static int remove_lane(const char *const *argv, struct error *err)
     return EXIT_DONE;
 }
 
+static bool made_commits(const struct record *record)
+{
+    LIST_EACH (entry, record->launches)
+        if (entry->findings.commits.len)
+            return true;
+    return false;
+}
+
+static int find_merged(const struct repo *repo, struct strv *names, struct error *err)
+{
+    AUTO_STRV struct strv keys = {0};
+    if (store_list(repo, &keys, err) < 0)
+        return -1;
+    STRV_EACH (key, &keys) {
+        AUTO_RECORD struct record record = {0};
+        if (store_load(&record, repo, key, NULL) <= 0 || record_unsettled(&record))
+            continue;
+        AUTO_FREE char *head = worktree_head(&record.lane.worktree);
+        if (made_commits(&record) && !str_eq(head, record.lane.base) &&
+            merge_is_done(&record, head))
+            strv_push(names, record.lane.name);
+    }
+    return 0;
+}
+
+static int remove_lanes(const char *const *argv, struct error *err)
+{
+    AUTO_SESSION struct session session = {0};
+    AUTO_STRV struct strv operands = {0};
+    AUTO_STRV struct strv names = {0};
+    bool force = false, merged = false;
+    const struct args_option options[] = {
+        {"--force", .flag = &force}, {"--merged", .flag = &merged}, {0}};
+    if (cli_parse("rm", argv, options, &operands, NULL, err) < 0)
+        return EXIT_REFUSED;
+    if (merged == (operands.len > 0))
+        return cli_usage("rm", err, "rm takes lanes, or --merged");
+    if (cli_enter(&session, NULL, err) < 0 ||
+        (merged && find_merged(&session.repo, &names, err) < 0))
+        return EXIT_REFUSED;
+    STRV_EACH (name, &operands)
+        strv_add(&names, name);
+    if (!names.len)
+        cli_say("no lane's work is merged");
+
+    size_t refused = 0, done = 0;
+    for (size_t i = 0; i < names.len && !signals_stop(); i++) {
+        AUTO_ERROR struct error failure = {0};
+        int status = remove_lane(&session, names.items[i], force, &failure);
+        if (status != EXIT_DONE)
+            cli_report(&failure);
+        refused += status == EXIT_REFUSED;
+        done += status == EXIT_DONE;
+    }
+    if (done == names.len)
+        return EXIT_DONE;
+    return refused == names.len || signals_stop() ? cli_refused() : EXIT_FAILED;
+}
+
 const struct verb verb_rm = {
     "rm",
-    "Remove a lane",
-    "Usage: abcd-fence rm LANE [--force]\n\n"
-    "Removes a lane's worktree, branch, record and logs. A lane with uncommitted changes, or with\n"
-    "commits that were neither landed nor merged, is kept. An adopted worktree always stays.\n\n"
+    "Remove lanes",
+    "Usage: abcd-fence rm LANE... [--force]\n"
+    "       abcd-fence rm --merged [--force]\n\n"
+    "Removes each lane's worktree, branch, record and logs. A lane with uncommitted changes, or\n"
+    "with commits that were neither landed nor merged, is kept. An adopted worktree always "
+    "stays.\n\n"
     "Options:\n"
-    "  --force  discard unlanded work too\n\n"
+    "  --merged        every lane whose work its base branch has, by a merge, a rebase or a "
+    "squash\n"
+    "  --force         discard unlanded work too\n\n"
     "Example:\n"
-    "  abcd-fence rm fix\n",
-    remove_lane,
+    "  abcd-fence rm fix docs\n",
+    remove_lanes,
 };

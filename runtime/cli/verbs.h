@@ -14,6 +14,8 @@
     X(interview) \
     X(status) \
     X(log) \
+    X(diff) \
+    X(stop) \
     X(land) \
     X(rm) \
     X(stage) \

@@ -43,7 +43,8 @@ int git_try(const struct repo *repo, const struct git_call *call, struct proc_re
         .own_group = call->mode == GIT_INSPECT,
         /* On SIGTERM git removes its lock files. */
         .death_signal = SIGTERM};
-    return proc_run(&spec, call->input, call->mode == GIT_INSPECT ? INSPECT_MS : 0, result, err);
+    long long usual = call->mode == GIT_INSPECT ? INSPECT_MS : 0;
+    return proc_run(&spec, call->input, call->timeout_ms ? call->timeout_ms : usual, result, err);
 }
 
 int git_call(const struct repo *repo, const struct git_call *call, struct buf *out,

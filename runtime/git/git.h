@@ -22,6 +22,7 @@ struct git_call {
     const struct buf *input;
     int in, out; /* as in struct proc_spec */
     struct proc_sink sink;
+    long long timeout_ms; /* 0 for its mode's */
 };
 
 /* Any status but 0 is an error that quotes git. `out` may be NULL. */

@@ -28,23 +28,30 @@ static void give_lines(struct buf *held, bool last, event_sink *sink, void *cont
     }
 }
 
-void replay_log(const char *path, const struct harness *harness, event_sink *sink, void *context)
+void replay_read(struct replay *replay)
 {
-    AUTO_CLOSE int fd = file_open(path, O_RDONLY, 0, NULL);
-    AUTO_BUF struct buf held = {0};
-    AUTO_FREE char *detail = NULL;
-    struct transcript *transcript = harness ? transcript_open(harness, sink, context) : NULL;
+    AUTO_CLOSE int fd = file_open(replay->path, O_RDONLY, 0, NULL);
     char chunk[CHUNK];
-    for (ssize_t got = 1; fd >= 0 && got > 0;) {
-        got = read(fd, chunk, sizeof chunk);
-        size_t len = got > 0 ? (size_t)got : 0;
-        if (transcript) {
-            transcript_feed(transcript, chunk, len);
+    if (replay->harness && !replay->transcript)
+        replay->transcript = transcript_open(replay->harness, replay->sink, replay->context);
+    for (ssize_t got; fd >= 0 && (got = pread(fd, chunk, CHUNK, replay->offset)) > 0;) {
+        replay->offset += got;
+        if (replay->transcript) {
+            transcript_feed(replay->transcript, chunk, (size_t)got);
         } else {
-            buf_add(&held, chunk, len);
-            give_lines(&held, len == 0, sink, context);
+            buf_add(&replay->held, chunk, (size_t)got);
+            give_lines(&replay->held, false, replay->sink, replay->context);
         }
     }
-    if (transcript)
-        transcript_close(transcript, &detail);
+}
+
+void replay_finish(struct replay *replay)
+{
+    AUTO_FREE char *detail = NULL;
+    replay_read(replay);
+    if (replay->transcript)
+        transcript_close(STEAL(replay->transcript), &detail);
+    if (replay->held.len)
+        give_lines(&replay->held, true, replay->sink, replay->context);
+    buf_free(&replay->held);
 }

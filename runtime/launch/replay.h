@@ -1,10 +1,21 @@
-/* Reads back what a launch printed, in bounded memory. It is untrusted. */
+/* Reads back what a launch printed, or is printing, in bounded memory. It is untrusted. */
 #pragma once
 
 #include "harness/transcript.h"
 
-/*
- * Gives `sink` the events of a log that is `harness`'s transcript. For NULL, each line is one
- * EVENT_TEXT. A log that is not there has none.
- */
-void replay_log(const char *path, const struct harness *harness, event_sink *sink, void *context);
+/* The caller sets the first four, and zeroes the rest. */
+struct replay {
+    const char *path;              /* a log that is not there has no events */
+    const struct harness *harness; /* whose transcript it is; for NULL, a line is an EVENT_TEXT */
+    event_sink *sink;
+    void *context;
+
+    long long offset;
+    struct buf held;
+    struct transcript *transcript;
+};
+
+/* Gives the sink what the log has gained since the last call. */
+void replay_read(struct replay *replay);
+/* Gives it the rest, an unfinished line too, and frees the reader's memory. */
+void replay_finish(struct replay *replay);

@@ -174,6 +174,7 @@ static const struct field pending_fields[] = {
 /* These are only stored. */
 static const struct field inner_fields[] = {
     {"git_dir", MEMBER(struct record, lane.worktree.git_dir)},
+    {"base_ref", MEMBER(struct record, base_ref)},
     {"go", MEMBER(struct record, lane.go), ALWAYS},
     {"adopted", MEMBER(struct record, lane.adopted)},
     {"partial", MEMBER(struct record, partial)},

@@ -68,6 +68,8 @@ void record_free(struct record *record)
 {
     if (record->lock_path)
         unlock(record);
+    if (record->owner > 0)
+        close(record->owner);
     LIST_EACH (entry, record->launches)
         entry_free(entry);
     LIST_EACH (landing, record->landings)
@@ -78,6 +80,7 @@ void record_free(struct record *record)
     blockers_free(&record->notices);
     snapshot_free(&record->pending);
     lane_free(&record->lane);
+    free(record->base_ref);
     free(record->dir);
     free(record->path);
     free(record->copy_dir);

@@ -71,6 +71,7 @@ struct landing {
 
 struct record {
     struct lane lane;
+    char *base_ref; /* the branch that it began from, or NULL */
     blocker_list blockers;
     blocker_list notices;
     LIST(struct entry) launches;
@@ -90,6 +91,7 @@ struct record {
     char *alive_path; /* is locked for as long as any process of a launch lives */
     char *lock_path;  /* set while we hold the lane's lock */
     int lock;
+    int owner; /* where above 0, marks us as the process whose run is in the lane */
 };
 
 #define AUTO_RECORD AUTO(record_free)

@@ -8,6 +8,7 @@
 #include "git/refs.h"
 #include "record/judge.h"
 #include "run/fenced.h"
+#include "run/merge.h"
 
 /* Whether another branch, a tag or a remote has all of `head`. */
 static bool is_kept_elsewhere(const struct record *record, const char *head)
@@ -26,7 +27,7 @@ static int refuse_commits(struct record *record, struct error *err)
 {
     const struct lane *lane = &record->lane;
     AUTO_FREE char *head = worktree_head(&lane->worktree);
-    bool only_here = head && !is_kept_elsewhere(record, head);
+    bool only_here = head && !is_kept_elsewhere(record, head) && !merge_is_done(record, head);
     if (only_here && !judge_landed(record, head))
         return error_set(err, "%s has commits that were neither landed nor merged",
                          lane->worktree.branch);

@@ -11,6 +11,8 @@
 #include "run/brief.h"
 #include "run/interview.h"
 #include "run/lanes.h"
+#include "run/merge.h"
+#include "run/owner.h"
 #include "run/pipeline.h"
 #include "run/plan.h"
 
@@ -188,7 +190,12 @@ int run_start(struct run *run, struct error *err)
     run->first_launch = run->record.launches.len;
     if (clash < 0 || signals_catch(err) < 0)
         return -1;
-    return run->record.stored ? 0 : lanes_create(&run->record, err);
+    if (!run->record.stored) {
+        run->record.base_ref = merge_branch_of(&run->session->repo, run->request.wish.base);
+        if (lanes_create(&run->record, err) < 0)
+            return -1;
+    }
+    return owner_claim(&run->record, err);
 }
 
 const struct entry *run_last(const struct run *run)
