@@ -20,6 +20,12 @@ sub steps {
     return @steps;
 }
 
+# Of a conversation's prompts, the one to act out: the newest that holds a step.
+sub current {
+    my (@prompts) = @_;
+    return @prompts == 1 ? $prompts[0] : ( grep { steps($_) } reverse @prompts )[0] // '';
+}
+
 # Splits "PATH REST". PATH may be quoted, and may start with ~ or $NAME.
 sub path_and_rest {
     my ( $agent, $text ) = @_;
@@ -48,7 +54,7 @@ sub write_receipt {
     return $agent->{write}->( $path, JSON::PP->new->canonical->encode( \%receipt ) . "\n" );
 }
 
-# Acts out the prompt, and returns how it ends: "finished", or the word after @end.
+# Acts out the prompt, and returns how it ends: "finished", or the words after @end.
 #
 # `agent` has its `runner` name and these functions: bash(line), write(path, text), say(text);
 # and variable(name) and look(line), which return a variable's value and a command's output.
@@ -68,6 +74,7 @@ sub act {
         %{ $agent->{more} // {} },
     );
     my %applies = ( role => 1, runner => 1 );
+    my $holds   = 1;
     for (@steps) {
         my ( $name, $rest ) = @$_;
         if ( exists $applies{$name} ) {
@@ -75,7 +82,12 @@ sub act {
             $applies{$name} = $rest eq '*' || $rest eq $own;
             next;
         }
-        next         if !$applies{role} || !$applies{runner};
+        next if !$applies{role} || !$applies{runner};
+        if ( $name eq 'if' ) {
+            $holds = $rest eq 'true' || $agent->{look}->("$rest && echo it-holds") =~ /^it-holds$/m;
+            next;
+        }
+        next         if !$holds;
         return $rest if $name eq 'end';
 
         my $action = $actions{$name} or next;

@@ -91,11 +91,24 @@ sub flood {
     return;
 }
 
-# Reads the prompt and acts it out with the stand-in's own tools. Returns how it ends.
+# The conversation's earlier prompts, if it goes on. Adds this one to them in the file `path`.
+sub remember {
+    my ( $path, $prompt ) = @_;
+    my @earlier;
+    if ( grep( { $_ eq '--continue' } @ARGV ) && open my $file, '<:raw', $path ) {
+        @earlier = unpack '(N/a)*', do { local $/ = undef; <$file> };
+    }
+    make_parents($path) or put( $path, pack '(N/a)*', @earlier, $prompt ) if $path;
+    return @earlier;
+}
+
+# Reads the prompt and acts it out with the stand-in's own tools. Returns how it ends, and the
+# seconds that a rate limit asks for. `history` is the file that keeps the conversation.
 sub act {
     my (%agent) = @_;
     binmode STDIN;
     my $prompt = do { local $/ = undef; <STDIN> } // '';
+    my @earlier = remember( $agent{history}, $prompt );
     $agent{variable} = sub { $_[0] eq 'PWD' ? Cwd::getcwd() : $ENV{ $_[0] } // '' };
     $agent{look}     = sub { ( shell( $_[0] ) )[0] };
     my $save = sub {
@@ -107,20 +120,21 @@ sub act {
         $SIG{TERM} = $where eq 'ignore' ? 'IGNORE' : sub { $save->( $where, "TERM\n" ); POSIX::_exit(143) };
     };
     $agent{more} = {
-        'save-prompt' => sub { $save->( $_[0], $prompt ) },
-        'save-args'   => sub { $save->( $_[0], join '', map { "$_\n" } @ARGV ) },
-        'flood'       => sub { flood( $agent{say}, $_[0] ) },
-        'on-term'     => $on_term,
+        'save-prompt'  => sub { $save->( $_[0], $prompt ) },
+        'save-history' => sub { $save->( $_[0], join "\n", @earlier ) },
+        'save-args'    => sub { $save->( $_[0], join '', map { "$_\n" } @ARGV ) },
+        'flood'        => sub { flood( $agent{say}, $_[0] ) },
+        'on-term'      => $on_term,
         %{ $agent{more} // {} },
     };
-    my $ending = Script::act( $prompt, \%agent );
+    my ( $ending, $seconds ) = split ' ', Script::act( Script::current( @earlier, $prompt ), \%agent );
     die "$agent{runner}: unknown ending: $ending\n"
       if $ending !~ /^(finished|rate-limit|error|half|garbage)$/;
     if ( $ending eq 'garbage' ) {
         print "\e[31mthis is not a transcript\e[0m {\n";
         exit 0;
     }
-    return $ending;
+    return ( $ending, $seconds );
 }
 
 1;
