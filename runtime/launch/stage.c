@@ -10,13 +10,16 @@
 
 #include "base/dir.h"
 #include "base/file.h"
+#include "base/os.h"
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/signals.h"
 #include "base/text.h"
+#include "launch/forward.h"
 #include "toolchain/toolchain.h"
 
 #define COMMAND "sealed/command"
+#define PORTS "sealed/ports"
 #define STOP "sealed/stop"
 #define REPORT "channel/report"
 #define ERRORS "channel/errors"
@@ -51,6 +54,16 @@ int stage_open(struct stage *stage, const char *dir, const char *const *argv, st
         (stage->errors = open_fifo(dir, ERRORS, O_RDWR | O_NONBLOCK, err)) < 0)
         return -1;
     return 0;
+}
+
+int stage_forward(const struct stage *stage, const struct policy *policy, struct error *err)
+{
+    /* macOS has one loopback for all, so there the fence opens the port itself. */
+    AUTO_BUF struct buf ports = {0};
+    POLICY_EACH (rule, policy, RULE_PORT)
+        buf_addf(&ports, "%s\n", rule->value);
+    AUTO_FREE char *path = path_join(stage->dir, PORTS);
+    return ports.len && os_kind() == OS_LINUX ? file_write_text(path, ports.data, err) : 0;
 }
 
 void stage_hide(const struct stage *stage)
@@ -93,6 +106,21 @@ static void unpack(struct strv *env)
     }
 }
 
+/* Before the FIFOs are opened, so that no forwarder holds one. */
+static int forward_ports(const char *dir, struct error *err)
+{
+    AUTO_FREE char *path = path_join(dir, PORTS);
+    AUTO_BUF struct buf text = {0};
+    AUTO_STRV struct strv ports = {0};
+    if (path_exists(path) && file_read(path, COMMAND_MAX, &text, err) < 0)
+        return -1;
+    strv_split(&ports, text.data, "\n");
+    STRV_EACH (port, &ports)
+        if (forward_start(port, env_get(env_own(), "HTTP_PROXY"), err) < 0)
+            return error_wrap(err, "cannot forward the port %s into the fence", port);
+    return 0;
+}
+
 static int attend(pid_t child, int stop)
 {
     while (!proc_ended(child) && !signals_wait(TICK_MS)) {
@@ -122,7 +150,8 @@ int stage_main(const char *dir, struct error *err)
     AUTO_BUF struct buf words = {0};
     AUTO_FREE char *path = path_join(dir, COMMAND);
     AUTO_STAGE struct stage stage = STAGE_CLOSED;
-    if (file_read(path, COMMAND_MAX, &words, err) < 0 || signals_catch(err) < 0 ||
+    if (file_read(path, COMMAND_MAX, &words, err) < 0 || forward_ports(dir, err) < 0 ||
+        signals_catch(err) < 0 ||
         (stage.stop = open_fifo(dir, STOP, O_RDONLY | O_NONBLOCK, err)) < 0 ||
         (stage.report = open_fifo(dir, REPORT, O_WRONLY | O_NONBLOCK, err)) < 0 ||
         (stage.errors = open_fifo(dir, ERRORS, O_WRONLY | O_NONBLOCK, err)) < 0)

@@ -6,8 +6,7 @@
  */
 #pragma once
 
-#include "base/error.h"
-#include "base/str.h"
+#include "fence/policy.h"
 
 #define STAGE_VERB "stage"
 
@@ -27,6 +26,8 @@ struct stage {
 
 /* Outside: lays out the launch's folder `dir` for a stage that will run `argv`. */
 int stage_open(struct stage *stage, const char *dir, const char *const *argv, struct error *err);
+/* Outside, for a fenced launch: has the stage forward the ports that `policy` opens. */
+int stage_forward(const struct stage *stage, const struct policy *policy, struct error *err);
 /* Once the stage holds its ends. A FIFO that has a name can be written even on a read-only mount.
  */
 void stage_hide(const struct stage *stage);
