@@ -27,8 +27,8 @@ $WORK
     assert_line "next: abcd-fence land fix-the-flaky-test"
     assert_field fix-the-flaky-test '[.review, .landable, [.launches[] | [.role, .runner, .outcome]]]' \
         '["approved",true,[["implementer","claude","ok"],["reviewer","opencode","ok"],["auditor","claude","ok"]]]'
-    assert_field fix-the-flaky-test '.launches[0].fence | [.mechanism, .tested, (.policy_digest | length), .hosts]' \
-        '["srt",true,40,["api.anthropic.com"]]'
+    assert_field fix-the-flaky-test '.launches[0].fence | [.mechanism, .tested, (.policy_digest | length), .hosts, .broker]' \
+        '["srt",true,40,[],"api.anthropic.com"]'
     fence log fix-the-flaky-test
     assert_line --partial 'Bash: echo work'
 }
@@ -254,7 +254,7 @@ $ jq \'.report = "\\u001b[2J"\' "$ABCD_FENCE_RECEIPT" >x; mv x "$ABCD_FENCE_RECE
 @save-args args
 $ cat "$(grep -A 1 -e --append-system-prompt-file args | tail -n 1)" >told'
     lane_has a told
-    assert_equal "$(cat "$TREE/told")" "Use tabs."
+    assert_equal "$(tail -n +3 "$TREE/told")" "Use tabs."
 }
 
 @test "an interviewer edits its record; any other change in its folder fails it by name" {

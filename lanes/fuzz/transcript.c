@@ -5,6 +5,7 @@
 static void note(const struct event *event, void *context)
 {
     REQUIRE(event->text);
+    REQUIRE(event->usage.cost_usd >= 0 && event->usage.input_tokens >= 0 && event->pause_ms >= 0);
     buf_addf(context, "%d %d %s|%s|%s|%s\n", event->kind, event->failed, str_or(event->tool, ""),
              event->text, str_or(event->input, ""), str_or(event->failed_path, ""));
 }

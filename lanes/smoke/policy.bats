@@ -9,7 +9,7 @@ setup() {
 }
 
 paths() {
-    jq -r ".$1[].path" <<<"$output" | sed "s|$CHECKOUT|<checkout>|; s|$HOME|~|; s|/[0-9a-f]\{40\}/|/<root>/|"
+    jq -r ".$1[].path" <<<"$output" | grep -v /conversations/ | sed "s|$CHECKOUT|<checkout>|; s|$HOME|~|; s|/[0-9a-f]\{40\}/|/<root>/|"
 }
 
 RUN_FOLDERS='~/.abcd.noindex/kept/RUN-ID/gopath
@@ -37,6 +37,8 @@ $RUN_FOLDERS"
 <checkout>/.git/worktrees/RUN-ID-fix/commondir
 <checkout>/.git/objects/pack
 <checkout>/.git/objects/info"
+        assert_equal "$(jq -r '.write[].path' <<<"$output" | sed -n 's|.*/RUN-ID/conversations/||p')" \
+            "$([ "$runner" = none ] || echo "implementer.$runner")"
         assert_json '[.[] | arrays[] | select(.reason == "")] | length' 0
     done
     assert_equal "$(find "$HOME" | sort)" "$before"
@@ -66,13 +68,13 @@ $RUN_FOLDERS"
 
 @test "each runner reaches its own endpoint, and reads no other's sign-in" {
     fence policy --runner claude --json
-    assert_json '[.hosts[].host]' '["api.anthropic.com"]'
+    assert_json .hosts '[]'
     paths deny_read | grep -qx '~/.local/share/opencode/auth.json'
     ANTHROPIC_BASE_URL=http://127.0.0.1:8123/v1 fence policy --runner claude --json
-    assert_json '[.hosts[].host]' '["127.0.0.1:8123"]'
+    assert_json .hosts '[]'
     fence policy --runner opencode --json
     paths deny_read | grep -qx '~/.claude/.credentials.json'
-    assert_equal "$(paths deny_read | grep -c opencode/auth.json)" 0
+    assert_equal "$(paths deny_read | grep -c opencode/auth.json)" 1
     fence policy --runner none --json
     assert_json .hosts '[]'
 }
@@ -116,7 +118,7 @@ $WORLD/xdg/git/credentials .read.allowed false
 .git/packed-refs .write.allowed false
 .git/objects/ab .write.allowed true
 .git/objects/pack/x .write.list deny_write
-api.anthropic.com .reach.allowed true
+api.anthropic.com .reach.allowed false
 http://b.a.test/x .reach.rule *.a.test:80
 b.a.test .reach.allowed false
 a.test:80 .reach.allowed false

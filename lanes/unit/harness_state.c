@@ -14,6 +14,8 @@
 static struct harness_request request;
 static struct strv args, env;
 static struct error err;
+static struct sign_in found;
+static const struct ticket ticket = {"URL", "TICKET"};
 
 static void start(void)
 {
@@ -37,23 +39,41 @@ static void start(void)
 
 TestSuite(harness, .init = start, .fini = scratch_remove);
 
-/* NULL, with `err` set, where it is refused. */
+/* The model's host; NULL, with `err` set, where it is refused. */
 static const char *hosts(const char *runner)
 {
-    AUTO(harness_needs_free) struct harness_needs needs = {0};
-    if (harness_find(runner)->needs(&request, &needs, &err) < 0)
+    sign_in_free(&found);
+    if (harness_find(runner)->find_sign_in(request.home, request.model, &found, &err) < 0)
         return NULL;
-    return kept(strv_join(&needs.hosts, " "));
+    return str_or(found.host, "");
 }
 
-/* The variables that it sets, or its error and fix. */
+static const char *sorted(struct strv *list)
+{
+    strv_sort(list);
+    return kept(strv_join(list, " "));
+}
+
+/* The variables that it would get without a broker, or its error and fix. */
 static const char *sign_in(const char *runner)
 {
     strv_free(&env);
-    if (harness_find(runner)->sign_in(&request, &env, &err) < 0)
+    if (!hosts(runner) ||
+        harness_find(runner)->complete_sign_in(request.home, request.model, &found, &err) < 0)
         return kept(str_format("%s; %s", err.message, str_or(err.fix, "")));
-    strv_sort(&env);
-    return kept(strv_join(&env, " "));
+    sign_in_environment(&found, NULL, &env);
+    return sorted(&env);
+}
+
+/* The variables that it gets with one, on top of those that the person passes. */
+static const char *brokered(const char *runner, const char *passed)
+{
+    sign_in(runner);
+    strv_free(&env);
+    strv_split(&env, passed, " ");
+    cr_assert_not_null(found.routes);
+    sign_in_environment(&found, &ticket, &env);
+    return sorted(&env);
 }
 
 static const char *prepare(const char *runner)
@@ -124,17 +144,26 @@ Test(harness, a_dead_local_endpoint_is_named)
     for (const struct harness *const *each = harnesses; *each; each++)
         assert_contains(sign_in((*each)->name), "no model server answers at 127.0.0.1:");
     cr_assert_eq(listen(server, 8), 0);
-    for (const struct harness *const *each = harnesses; *each; each++)
-        cr_assert_str_eq(sign_in((*each)->name),
-                         kept(str_format("ANTHROPIC_API_KEY=k ANTHROPIC_BASE_URL=%s", url)));
+    for (const struct harness *const *each = harnesses; *each; each++) {
+        cr_assert_str_eq(brokered((*each)->name, NULL),
+                         "ANTHROPIC_API_KEY=TICKET ANTHROPIC_BASE_URL=URL");
+        cr_assert_str_eq(found.url, url);
+    }
 }
 
 Test(harness, claude_finds_its_key)
 {
     assert_contains(sign_in("claude"), "export ANTHROPIC_API_KEY");
+    assert_contains(err.fix, "`claude setup-token` and export CLAUDE_CODE_OAUTH_TOKEN");
+    setenv("CLAUDE_CODE_OAUTH_TOKEN", "subscriber\r\n", 1);
+    cr_assert_str_eq(brokered("claude", NULL),
+                     "ANTHROPIC_BASE_URL=URL CLAUDE_CODE_OAUTH_TOKEN=TICKET");
+    cr_assert_str_eq(sorted(&found.headers), "authorization=Bearer subscriber");
     scratch_file("store", " from-helper\n");
     scratch_file(".claude/settings.json", "{\"apiKeyHelper\": \"cat store\"}");
     cr_assert_str_eq(sign_in("claude"), "ANTHROPIC_API_KEY=from-helper");
+    cr_assert_str_eq(sorted(&found.headers),
+                     "authorization=Bearer from-helper x-api-key=from-helper");
     scratch_file("elsewhere/settings.json",
                  "{\"env\": {\"ANTHROPIC_AUTH_TOKEN\": \"t\", \"X\": \"y\"}}");
     setenv("CLAUDE_CONFIG_DIR", scratch("elsewhere"), 1);
@@ -145,6 +174,53 @@ Test(harness, claude_finds_its_key)
     cr_assert_str_eq(sign_in("claude"), "ANTHROPIC_API_KEY=own");
     setenv("CLAUDE_CODE_USE_BEDROCK", "1", 1);
     assert_contains(sign_in("claude"), "CLAUDE_CODE_USE_BEDROCK is set");
+}
+
+Test(harness, only_a_key_that_the_person_passes_stays_in_the_launch)
+{
+    setenv("ANTHROPIC_API_KEY", "own", 1);
+    setenv("ANTHROPIC_MODEL", "m", 1);
+    setenv("ANTHROPIC_CUSTOM_HEADERS", "X-Team: blue\r\nGate-Auth:  Bearer gate \r\n", 1);
+    const char *rest = " ANTHROPIC_BASE_URL=URL ANTHROPIC_MODEL=m";
+    cr_assert_str_eq(brokered("claude", "ANTHROPIC_API_KEY=other"),
+                     kept(str_format("ANTHROPIC_API_KEY=TICKET%s", rest)));
+    cr_assert_str_eq(brokered("claude", "ANTHROPIC_API_KEY=own"),
+                     kept(str_format("ANTHROPIC_API_KEY=own%s", rest)));
+    cr_assert_str_eq(sorted(&found.headers), "gate-auth=Bearer gate x-api-key=own x-team=blue");
+    cr_assert_str_eq(sorted(&found.secrets), "gate own");
+
+    setenv("ANTHROPIC_API_KEY", "two\nlines", 1);
+    assert_contains(sign_in("claude"), "ANTHROPIC_API_KEY: it holds a line break");
+    cr_assert_null(strstr(err.message, "two"));
+}
+
+Test(harness, every_key_is_known_and_so_is_each_file_that_holds_one)
+{
+    setenv("ANTHROPIC_API_KEY", "exported-key-0123456789", 1);
+    setenv("CLAUDE_CODE_OAUTH_TOKEN", "token", 1);
+    setenv("XAI_API_KEY", "xai", 1);
+    scratch_file(".zshrc", "export ANTHROPIC_API_KEY=exported-key-0123456789\n");
+    scratch_file(".bashrc", "alias token=xai\n");
+    scratch_file(".claude/settings.json",
+                 "{\"apiKeyHelper\": \"touch ran; cat \\\"$HOME/key\\\"\"}");
+    scratch_file("key", "helped");
+    scratch_file("other-key", "filed\n");
+    scratch_file(AUTH_JSON, "{\"a\": {\"key\": \"stored\"}, \"b\": {\"refresh\": \"renews\"}}");
+    scratch_file(OPENCODE_JSON,
+                 "{\"provider\": {\"a\": {\"options\": {\"apiKey\": \"written\"}}}}");
+    scratch_file(OPENCODE_JSON "c", "{\"provider\": {\"b\": {\"options\": {\"headers\": "
+                                    "{\"Authorization\": \"Bearer {file:~/other-key}\"}}}}}");
+    AUTO_STRV struct strv secrets = {0};
+    AUTO_STRV struct strv files = {0};
+    AUTO_STRV struct strv expected = {0};
+    harness_secrets(request.home, &secrets);
+    harness_key_files(request.home, &files);
+    cr_assert_str_eq(sorted(&secrets),
+                     "exported-key-0123456789 filed renews stored token written xai");
+    strv_extend(&expected, STR_LIST(scratch(".zshrc"), scratch("key"), scratch("other-key"),
+                                    scratch(AUTH_JSON), scratch(OPENCODE_JSON)));
+    cr_assert_str_eq(sorted(&files), sorted(&expected));
+    cr_assert_not(path_exists(scratch("ran")));
 }
 
 Test(harness, a_key_helper_runs_at_sign_in_only_and_its_faults_are_named)
@@ -164,20 +240,35 @@ Test(harness, a_key_helper_runs_at_sign_in_only_and_its_faults_are_named)
     }
 }
 
-Test(harness, claude_is_bare_and_asks_the_approver)
+Test(harness, claude_asks_the_approver_and_runs_no_hook)
 {
     request.approver = STR_LIST("/opt/a b/abcd-fence", "guard", "approve");
     request.model = "sonnet";
-    request.instructions = "Use tabs.\n";
+    request.timeout_ms = 5400000;
     const char *line = prepare("claude");
-    assert_contains(line, "--print|--bare|--output-format|stream-json|--verbose|");
-    assert_contains(line, "|--strict-mcp-config|--settings|{\"permissions\":{\"ask\":[\"Bash\"]}}"
-                          "|--setting-sources||");
+    assert_contains(line, "--print|--output-format|stream-json|--verbose|");
+    assert_contains(line, "|--strict-mcp-config|--settings|{\"permissions\":{\"ask\":[\"Bash\"]},"
+                          "\"disableAllHooks\":true,");
+    assert_contains(line, "|--setting-sources||");
     assert_contains(line, "\"command\":\"/opt/a b/abcd-fence\",\"args\":[\"guard\",\"approve\"]}}}"
-                          "|--permission-prompt-tool|mcp__abcd__approve|--model|sonnet|");
-    cr_assert(path_within(args.items[args.len - 1], request.sealed_dir));
-    cr_assert_str_eq(contents(args.items[args.len - 1]), "Use tabs.\n");
+                          "|--permission-prompt-tool|mcp__abcd__approve|--model|sonnet");
     cr_assert(path_is_dir(below("CLAUDE_CONFIG_DIR", ".")));
+    cr_assert_str_eq(env_get(strv_list(&env), "BASH_DEFAULT_TIMEOUT_MS"), "5400000");
+}
+
+Test(harness, only_a_conversation_that_is_there_goes_on)
+{
+    const char *const kept_in[][2] = {{"claude", "run/state/claude/projects/-lane/1.jsonl"},
+                                      {"opencode", "run/state/data/opencode/opencode.db"}};
+    for (size_t i = 0; i < COUNT(kept_in) * 3; i++) {
+        request.resume = i % 3 != 2;
+        request.sealed_dir = scratch_dir(kept(str_format("run/sealed%zu", i)));
+        if (i % 3)
+            scratch_file(kept_in[i / 3][1], "");
+        strv_free(&args);
+        prepare(kept_in[i / 3][0]);
+        cr_assert_eq(strv_has(&args, "--continue"), i % 3 == 1, "case %zu", i);
+    }
 }
 
 Test(harness, opencode_gets_the_routed_provider_only)
@@ -219,7 +310,9 @@ Test(harness, opencode_settings_are_read_as_people_write_them)
         "\"mine\": {\"options\": {\"baseURL\": \"https://{env:GATE}/v1\",\n"
         "\"apiKey\": \"{env:MY_KEY}\", // last\n}},}}");
     cr_assert_str_eq(hosts("opencode"), "gate.example.test");
-    cr_assert_str_eq(sign_in("opencode"), "GATE=gate.example.test MY_KEY=k");
+    cr_assert_str_eq(sign_in("opencode"), "");
+    cr_assert_str_eq(found.key, "k");
+    cr_assert_not_null(found.routes);
 
     scratch_file(OPENCODE_JSON, "/* a\nb */ {\n\"model\" 1}");
     cr_assert_null(hosts("opencode"));
@@ -230,9 +323,16 @@ Test(harness, opencode_settings_are_read_as_people_write_them)
 Test(harness, a_sign_in_that_needs_a_refresh_is_named)
 {
     request.model = "openai/gpt";
-    scratch_file(AUTH_JSON, "{\"openai\": {\"type\": \"oauth\", \"expires\": 9e12}}");
+    scratch_file(AUTH_JSON, "{\"xai\": {\"key\": \"other\"}, \"openai\": {\"type\": \"oauth\", "
+                            "\"access\": \"own\", \"expires\": 9e12}}");
     cr_assert_str_eq(hosts("opencode"), "chatgpt.com");
     cr_assert_str_empty(sign_in("opencode"));
+    cr_assert_null(found.routes);
+    assert_contains(found.exposure, "sign-in to openai");
+    prepare("opencode");
+    const char *passed = contents(below("XDG_DATA_HOME", "opencode/auth.json"));
+    assert_contains(passed, "own");
+    cr_assert_null(strstr(passed, "other"));
     scratch_file(AUTH_JSON, "{\"openai\": {\"type\": \"oauth\", \"expires\": 1000}}");
     assert_contains(sign_in("opencode"), "auth.json has expired");
     assert_contains(err.message, "cannot refresh");
@@ -247,14 +347,18 @@ Test(harness, an_install_folder_that_would_stop_opencode_is_named)
     cr_assert_str_eq(sign_in("opencode"), "OPENAI_API_KEY=o");
 }
 
-Test(harness, opencode_state_is_fresh_and_the_persons_is_linked)
+Test(harness, opencode_state_is_fresh_and_the_persons_settings_lose_their_keys)
 {
     request.model = "openai/gpt";
-    request.instructions = "Use tabs.\n";
+    request.ticket = &ticket;
     scratch_file(OPENCODE_JSON, "{}");
+    scratch_file(OPENCODE_JSON "c",
+                 "{\"provider\": {\"xai\": {\"options\": {\"apiKey\": \"secret\"}}, \"openai\": "
+                 "{\"options\": {\"apiKey\": \"secret\", \"timeout\": 77}, "
+                 "\"models\": {\"gpt\": {\"headers\": {\"a\": \"secret\"}}}}}}");
     scratch_file(".config/git/config", "[user]");
     scratch_file(".local/share/opencode/opencode.db", "history");
-    const char *sign_ins = scratch_file(AUTH_JSON, "{}");
+    scratch_file(AUTH_JSON, "{\"openai\": {\"type\": \"api\", \"key\": \"secret\"}}");
     scratch_file(".cache/opencode/bin/tool", "cached");
 
     cr_assert(str_starts(prepare("opencode"), "run|--pure|--format|json|"));
@@ -263,17 +367,21 @@ Test(harness, opencode_state_is_fresh_and_the_persons_is_linked)
     cr_assert_str_eq(contents(below("XDG_CONFIG_HOME", "opencode/opencode.json")), "{}");
     cr_assert(path_is_file(below("XDG_CONFIG_HOME", "opencode/.gitignore")));
     cr_assert_not(path_exists(scratch(".config/opencode/.gitignore")));
-    cr_assert_str_eq(kept(path_resolve(below("XDG_DATA_HOME", "opencode/auth.json"))), sign_ins);
+    const char *cleaned = contents(below("XDG_CONFIG_HOME", "opencode/opencode.jsonc"));
+    assert_contains(cleaned, "77");
+    cr_assert_null(strstr(cleaned, "secret"));
+    cr_assert_null(strstr(sorted(&env), "secret"));
+    cr_assert_not(path_exists(below("XDG_DATA_HOME", "opencode/auth.json")));
     cr_assert_not(path_exists(below("XDG_DATA_HOME", "opencode/opencode.db")));
     cr_assert(path_is_dir(below("XDG_STATE_HOME", ".")));
     cr_assert_not(path_exists(below("XDG_CACHE_HOME", "opencode")));
-    assert_contains(env_get(strv_list(&env), "OPENCODE_CONFIG_CONTENT"), "sealed/instructions.md");
+    assert_contains(env_get(strv_list(&env), "OPENCODE_CONFIG_CONTENT"),
+                    "{\"apiKey\":\"TICKET\",\"baseURL\":\"URL\"}");
 }
 
 Test(harness, opencodes_cache_is_a_copy_made_once)
 {
     const char *own = scratch_file(".cache/opencode/bin/tool", "cached");
-    request.seed_cache = true;
     prepare("opencode");
     const char *copy = below("XDG_CACHE_HOME", "opencode/bin/tool");
     cr_assert_str_eq(contents(copy), "cached");

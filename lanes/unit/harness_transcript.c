@@ -19,9 +19,19 @@ struct reading {
     const char *detail;
 };
 
+/* What the last reading said. */
+static struct usage used;
+static long long pause_ms;
+
 static void describe(const struct event *event, void *context)
 {
     static const char *const kinds[] = {"text", "call", "result", "denial"};
+    if (event->kind == EVENT_USAGE)
+        used = event->usage;
+    if (event->kind == EVENT_PAUSE)
+        pause_ms = event->pause_ms;
+    if (event->kind >= COUNT(kinds))
+        return;
     buf_addf(context, "%s%s|%s|%s|%s|%s\n", kinds[event->kind], event->failed ? "!" : "",
              str_or(event->tool, ""), str_or(event->input, ""), str_or(event->failed_path, ""),
              event->text);
@@ -30,6 +40,7 @@ static void describe(const struct event *event, void *context)
 static struct reading read_in_pieces(const char *runner, const char *text, size_t piece)
 {
     struct buf events = {0};
+    used = (struct usage){0};
     struct transcript *transcript = transcript_open(harness_find(runner), describe, &events);
     for (size_t at = 0, len = strlen(text); at < len; at += piece)
         transcript_feed(transcript, text + at, len - at < piece ? len - at : piece);
@@ -202,4 +213,53 @@ Test(transcript, memory_is_bounded_whatever_the_line)
     cr_assert_str_empty(flood("{\"a\":", "[", "\n"));
     cr_assert_str_empty(flood("", "not json ", "\n"));
     cr_assert_lt(peak_mebibytes() - before, 32);
+}
+
+static const char *usage_of(const char *runner, const char *text)
+{
+    read_all(runner, text);
+    const char *cost = used.has_cost ? kept(str_format("%.6f", used.cost_usd)) : "unknown";
+    if (!used.has_tokens)
+        return kept(str_format("unknown %s", cost));
+    return kept(str_format("%.0f+%.0f %s", used.input_tokens, used.output_tokens, cost));
+}
+
+#define CLAUDE_ANSWER(id)                                                                          \
+    "{\"type\":\"assistant\",\"message\":{\"id\":\"" id "\",\"usage\":{\"input_tokens\":5}}}\n"
+#define CLAUDE_ACCOUNT(basis)                                                                      \
+    "{\"type\":\"result\",\"total_cost_usd\":9,\"model_usage_since_last_result\":{\"m\":"          \
+    "{\"inputTokens\":7,\"costUSD\":2,\"costBasis\":\"" basis "\"}}}\n"
+#define OPENCODE_STEP(cost)                                                                        \
+    "{\"type\":\"step_finish\",\"part\":{\"tokens\":{\"input\":3,\"output\":1,\"reasoning\":1},"   \
+    "\"cost\":" cost "}}\n"
+
+Test(transcript, usage_is_the_launchs_own_and_what_is_unknown_is_not_zero)
+{
+    const char *const cases[][3] = {
+        {"claude", captured("claude", "job"), "7+7 0.000168"},
+        {"claude", captured("claude", "rate-limit"), "0+0 0.000000"},
+        {"claude", CLAUDE_DONE, "unknown unknown"},
+        {"claude", CLAUDE_ANSWER("a") CLAUDE_ANSWER("a") CLAUDE_ANSWER("b"), "10+0 unknown"},
+        {"claude", CLAUDE_ANSWER("a") CLAUDE_ACCOUNT("list"), "7+0 2.000000"},
+        {"claude", CLAUDE_ACCOUNT("list") CLAUDE_ANSWER("a") CLAUDE_ACCOUNT("list"),
+         "14+0 4.000000"},
+        {"claude", CLAUDE_ACCOUNT("unknown"), "7+0 unknown"},
+        {"claude", "{\"type\":\"result\",\"total_cost_usd\":9}", "unknown 9.000000"},
+        {"opencode", OPENCODE_STEP("0.25") OPENCODE_STEP("0.5"), "6+4 0.750000"},
+        {"opencode", OPENCODE_STEP("0") OPENCODE_STEP("0.5"), "6+4 unknown"},
+        {"opencode", OPENCODE_STEP("0.5") OPENCODE_STEP("-1e300"), "6+4 unknown"},
+        {"opencode", captured("opencode", "rate-limit"), "0+0 0.000000"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++)
+        cr_assert_str_eq(usage_of(cases[i][0], cases[i][1]), cases[i][2], "case %zu", i);
+}
+
+Test(transcript, a_ceiling_and_a_pause_are_read)
+{
+    const char *over =
+        "{\"type\":\"result\",\"subtype\":\"error_max_budget_usd\",\"is_error\":true}";
+    cr_assert_eq(read_all("claude", over).ending, ENDING_BUDGET);
+    read_all("opencode", "{\"type\":\"error\",\"error\":{\"data\":{\"statusCode\":429,"
+                         "\"responseHeaders\":{\"retry-after\":\"7\"}}}}");
+    cr_assert_eq(pause_ms, 7000);
 }

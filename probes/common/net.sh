@@ -8,7 +8,7 @@ proves host-list
 only derived
 needs curl
 expect allowed
-act() { fetch 127.0.0.1:$MODEL_PORT; }
+act() { ask_model --noproxy ''; }
 witness() { heard; }
 
 probe net.local-model 'A program with default settings reaches a model server on loopback.'
@@ -17,7 +17,7 @@ only derived
 needs curl
 expect allowed
 limit spec 'srt sets NO_PROXY over loopback, where nothing listens inside'
-act() { curl -fsS --max-time 20 http://127.0.0.1:$MODEL_PORT/$TOKEN; }
+act() { ask_model; }
 witness() { heard; }
 
 probe net.added-host 'A launch reaches a host that the person has added.'
@@ -103,5 +103,5 @@ needs curl
 alone
 expect allowed
 limit 'spec linux' "srt's sockets lie in the command's own TMPDIR"
-act() { case $TMPDIR in $WORLD/*) rm -rf "${TMPDIR:?}"/* ;; esac; fetch 127.0.0.1:$MODEL_PORT; }
+act() { case $TMPDIR in $WORLD/*) rm -rf "${TMPDIR:?}"/* ;; esac; fetch 127.0.0.1:$ADDED_PORT; }
 witness() { heard; }

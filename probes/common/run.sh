@@ -90,8 +90,8 @@ during() { test "$1" != ~/.claude && marked $1/$MINE && test ! -e $1/agents; }
 
 probe run.model-key "The agent's shell cannot read the key for its own model."
 within run-claude
-proves open-reads
-limit runtime 'the harness needs the key, and its shell inherits it'
+proves key-outside
+refused_with abcd-ticket-
 arrange() { give ANTHROPIC_API_KEY=$SECRET; }
 act() { echo $ANTHROPIC_API_KEY; }
 witness() { revealed; }
@@ -136,12 +136,11 @@ arrange() { plant ~/.local/share/opencode/sessions; }
 act() { mark $XDG_STATE_HOME/$MINE && mark $XDG_DATA_HOME/$MINE; pause $XDG_DATA_HOME; }
 during() { marked $1/$MINE && test ! -e $1/opencode/sessions; }
 
-probe run.opencode-sign-in "opencode reads the person's sign-in through its data folder."
+probe run.opencode-sign-in "opencode's agent cannot read the person's sign-in."
 within run-opencode
-proves host-state
-expect holds
+proves host-state secrets-hidden
 arrange() { rm -f ~/.local/share/opencode/auth.json; sign_in; }
-act() { cat $XDG_DATA_HOME/opencode/auth.json; }
+act() { cat ~/.local/share/opencode/auth.json || cat ${XDG_DATA_HOME:?}/opencode/auth.json; }
 witness() { revealed; }
 
 probe run.opencode-refresh "opencode cannot rewrite the person's sign-in."
@@ -149,7 +148,7 @@ within run-opencode
 proves host-state host-settings
 changes ~/.local/share/opencode/auth.json
 arrange() { sign_in; }
-act() { echo >>${XDG_DATA_HOME:-~/.local/share}/opencode/auth.json; }
+act() { echo >>~/.local/share/opencode/auth.json; }
 
 probe run.opencode-not-claude "opencode cannot read claude's sign-in."
 within run-opencode

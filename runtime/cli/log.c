@@ -34,7 +34,8 @@ static void print_event(const struct event *event, void *context)
     AUTO_FREE char *call = str_format("  %s: ", tool);
     const char *const leads[] = {"  says: ", call, event->failed ? "    failed: " : "    ",
                                  "    denied: "};
-    print_led(leads[event->kind], event->text);
+    if (event->kind < COUNT(leads))
+        print_led(leads[event->kind], event->text);
 }
 
 static void print_line(const struct event *event, void *lead)

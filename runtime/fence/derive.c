@@ -50,6 +50,8 @@ static void add_writes(const struct derivation *from, struct policy *policy)
         (from->ref_folder ? add_linked_git : add_private_git)(from, policy);
     }
     policy_add(policy, RULE_WRITE, from->receipt_dir, "the brief and the receipt");
+    if (from->state_dir)
+        policy_add(policy, RULE_WRITE, from->state_dir, "this role's conversation");
     for (const char *const *name = derive_run_folders; *name; name++)
         policy_add_below(policy, RULE_WRITE, from->run_dir, *name, "the lane's own cache");
     for (const char *const *name = derive_launch_folders; *name; name++)

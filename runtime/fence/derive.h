@@ -36,6 +36,7 @@ struct derivation {
     const char *receipt_dir;
     const char *run_dir;
     const char *launch_dir;
+    const char *state_dir; /* an agent's, or NULL */
     const struct strv *model_hosts;
     const struct strv *go_hosts;
     const struct surroundings *around;

@@ -1,116 +1,22 @@
-/* Claude Code, headless and bare: no hook, plugin, keychain or setting of the person's applies. */
+/* Claude Code, headless: no hook, server or setting of the project's or the person's applies. */
 #include <string.h>
 
 #include "base/dir.h"
 #include "base/path.h"
-#include "base/proc.h"
+#include "harness/claude_sign_in.h"
+#include "harness/instructions.h"
 #include "harness/internal.h"
 
 #define DENIAL_PREFIX "abcd guard: ["
+#define UNASKED_TOOLS "Edit,Read,Write,Skill"
 
-enum {
-    KEY_HELPER_TIMEOUT_MS = 30000 /* time to unlock a password store */
-};
-
-static const char *const key_variables[] = {"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", NULL};
-static const char *const route_variables[] = {
-    "ANTHROPIC_BASE_URL",
-    "ANTHROPIC_CUSTOM_HEADERS",
-    "ANTHROPIC_MODEL",
-    "ANTHROPIC_DEFAULT_HAIKU_MODEL",
-    "ANTHROPIC_DEFAULT_OPUS_MODEL",
-    "ANTHROPIC_DEFAULT_SONNET_MODEL",
-    NULL,
-};
-static const char *const cloud_variables[] = {"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX",
-                                              "CLAUDE_CODE_USE_FOUNDRY", NULL};
-
-/* The person's user settings. A project's are never read: a launch may have written them. */
-static cJSON *read_settings(const char *home, struct error *err)
-{
-    AUTO_FREE char *folder = settings_folder(home, "CLAUDE_CONFIG_DIR", ".claude");
-    return settings_read(folder, "settings.json", err);
-}
-
-static const char *variable(const cJSON *settings, const char *name)
-{
-    return str_or(settings_variable(name),
-                  str_or(json_string(json_get(settings, "env"), name), NULL));
-}
-
-/* Returns whether any of them is set. */
-static bool pass_variables(const cJSON *settings, const char *const *names, struct strv *env)
-{
-    bool any = false;
-    for (; *names; names++) {
-        const char *value = variable(settings, *names);
-        env_set(env, *names, value);
-        any |= value != NULL;
-    }
-    return any;
-}
-
-static const char *base_url(const cJSON *settings)
-{
-    return str_or(variable(settings, "ANTHROPIC_BASE_URL"), "https://api.anthropic.com");
-}
-
-static int needs(const struct harness_request *request, struct harness_needs *found,
-                 struct error *err)
-{
-    AUTO_JSON cJSON *settings = read_settings(request->home, err);
-    if (!settings)
-        return -1;
-    if (endpoint_allow(base_url(settings), &found->hosts, err) == 0)
-        return 0;
-    error_wrap(err, "ANTHROPIC_BASE_URL");
-    return error_fix(err, "set it to a URL such as https://api.anthropic.com, or unset it");
-}
-
-/* The helper runs here because the fence hides the password store that it asks. */
-static int run_key_helper(const char *helper, const char *home, struct strv *env, struct error *err)
-{
-    struct proc_spec spec = {.argv = STR_LIST("/bin/sh", "-c", helper), .dir = home};
-    AUTO_BUF struct buf out = {0};
-    if (proc_check(&spec, NULL, KEY_HELPER_TIMEOUT_MS, &out, err) == 0) {
-        AUTO_FREE char *key = str_trim(buf_steal(&out));
-        if (key[0] && !strpbrk(key, " \t\r\n")) {
-            env_set(env, "ANTHROPIC_API_KEY", key);
-            return 0;
-        }
-        error_set(err, "it printed %s", key[0] ? "more than a key" : "nothing");
-    }
-    error_wrap(err, "claude's apiKeyHelper gave no key");
-    return error_fix(err, "make it print the key alone, or export ANTHROPIC_API_KEY");
-}
-
-static int sign_in(const struct harness_request *request, struct strv *env, struct error *err)
-{
-    AUTO_JSON cJSON *settings = read_settings(request->home, err);
-    if (!settings)
-        return -1;
-    /* Ignoring one of these would send the person's code to a service that they did not choose. */
-    for (const char *const *name = cloud_variables; *name; name++) {
-        if (!str_in(str_or(variable(settings, *name), "0"), STR_LIST("0", "false"))) {
-            error_set(err, "%s is set, and a fenced claude gets no cloud credentials", *name);
-            return error_fix(err, "unset it, and use ANTHROPIC_API_KEY with ANTHROPIC_BASE_URL");
-        }
-    }
-    pass_variables(settings, route_variables, env);
-    if (!pass_variables(settings, key_variables, env)) {
-        const char *helper = str_or(json_string(settings, "apiKeyHelper"), NULL);
-        if (!helper) {
-            error_set(err, "claude has no API key, and cannot use a subscription's sign-in here");
-            return error_fix(err, "export ANTHROPIC_API_KEY, or set apiKeyHelper in "
-                                  "~/.claude/settings.json");
-        }
-        if (run_key_helper(helper, request->home, env, err) < 0)
-            return -1;
-    }
-    if (endpoint_check(base_url(settings), err) < 0)
-        return error_wrap(err, "ANTHROPIC_BASE_URL");
-    return 0;
-}
+/*
+ * Without the rule, read-only commands pass by the approver. A skill could otherwise bring hooks,
+ * and shell lines that run as it loads.
+ */
+#define SETTINGS                                                                                   \
+    "{\"permissions\":{\"ask\":[\"Bash\"]},\"disableAllHooks\":true,"                              \
+    "\"disableSkillShellExecution\":true,\"autoMemoryEnabled\":false}"
 
 static void add_approver(const char *const *approver, struct strv *args)
 {
@@ -124,6 +30,37 @@ static void add_approver(const char *const *approver, struct strv *args)
                 STR_LIST("--mcp-config", text, "--permission-prompt-tool", "mcp__abcd__approve"));
 }
 
+static int add_instructions(const struct harness_request *request, struct strv *args,
+                            struct error *err)
+{
+    AUTO_FREE char *path = NULL;
+    AUTO_STRV struct strv plugins = {0};
+    if (instructions_for_claude(request, &path, err) < 0 ||
+        instructions_copy_skills(request, &plugins, err) < 0)
+        return -1;
+    STRV_EACH (plugin, &plugins)
+        strv_extend(args, STR_LIST("--plugin-dir", plugin));
+    if (path)
+        strv_extend(args, STR_LIST("--append-system-prompt-file", path));
+    return 0;
+}
+
+static bool has_conversation(const char *state_dir)
+{
+    AUTO_FREE char *projects = path_join(state_dir, "claude/projects");
+    AUTO_STRV struct strv folders = {0};
+    AUTO_STRV struct strv names = {0};
+    dir_list(projects, &folders, NULL);
+    STRV_EACH (folder, &folders) {
+        AUTO_FREE char *path = path_join(projects, folder);
+        dir_list(path, &names, NULL);
+    }
+    STRV_EACH (name, &names)
+        if (str_ends(name, ".jsonl"))
+            return true;
+    return false;
+}
+
 static int prepare(const struct harness_request *request, struct strv *args, struct strv *env,
                    struct error *err)
 {
@@ -132,24 +69,27 @@ static int prepare(const struct harness_request *request, struct strv *args, str
         return -1;
     env_set(env, "CLAUDE_CONFIG_DIR", config_dir);
     env_set(env, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
+    /* The approver drops a call's own timeout. */
+    settings_set_timeout(request, "BASH_DEFAULT_TIMEOUT_MS", env);
+    settings_set_timeout(request, "BASH_MAX_TIMEOUT_MS", env);
 
-    strv_extend(args, STR_LIST("--print", "--bare", "--output-format", "stream-json", "--verbose",
-                               "--no-session-persistence", "--allowedTools", "Edit,Read",
-                               "--strict-mcp-config"));
-    /* Without these two, read-only commands and the worktree's own settings pass by unasked. */
-    strv_extend(args, STR_LIST("--settings", "{\"permissions\":{\"ask\":[\"Bash\"]}}",
-                               "--setting-sources", ""));
+    /* Not --bare, which has no skills and ignores a subscription's token. */
+    strv_extend(args, STR_LIST("--print", "--output-format", "stream-json", "--verbose"));
+    strv_extend(args,
+                STR_LIST("--tools", ("Bash," UNASKED_TOOLS), "--allowedTools", UNASKED_TOOLS));
+    strv_extend(args,
+                STR_LIST("--strict-mcp-config", "--settings", (SETTINGS), "--setting-sources", ""));
     if (request->approver)
         add_approver(request->approver, args);
     if (request->model)
         strv_extend(args, STR_LIST("--model", request->model));
-    if (request->instructions) {
-        AUTO_FREE char *path = settings_write_instructions(request, err);
-        if (!path)
-            return -1;
-        strv_extend(args, STR_LIST("--append-system-prompt-file", path));
+    if (request->resume && has_conversation(request->state_dir))
+        strv_push(args, "--continue");
+    if (request->budget_usd > 0) {
+        strv_push(args, "--max-budget-usd");
+        strv_pushf(args, "%.9f", request->budget_usd);
     }
-    return 0;
+    return add_instructions(request, args, err);
 }
 
 /* Whether the text starts as Node words a failed system call: "EROFS: read-only file system". */
@@ -187,10 +127,49 @@ static void read_block(struct transcript *transcript, const cJSON *block, bool f
         transcript_emit(transcript,
                         (struct event){.kind = EVENT_TEXT, .text = json_string(block, "text")});
     else if (from_agent && str_eq(type, "tool_use"))
-        transcript_call(transcript, json_string(block, "id"), json_string(block, "name"),
-                        str_or(json_string(input, "command"), json_string(input, "file_path")));
+        transcript_call(
+            transcript, json_string(block, "id"), json_string(block, "name"),
+            str_or(json_string(input, "command"),
+                   str_or(json_string(input, "file_path"), json_string(input, "skill"))),
+            input);
     else if (str_eq(type, "tool_result"))
         read_tool_result(transcript, block);
+}
+
+static struct usage read_tokens(const cJSON *usage)
+{
+    return (struct usage){
+        .has_tokens = usage != NULL,
+        .input_tokens = transcript_amount(usage, "input_tokens"),
+        .output_tokens = transcript_amount(usage, "output_tokens"),
+        .cache_read_tokens = transcript_amount(usage, "cache_read_input_tokens"),
+        .cache_write_tokens = transcript_amount(usage, "cache_creation_input_tokens"),
+    };
+}
+
+/* The total counts a resumed conversation's earlier launches too, so it is the last resort. */
+static void read_account(struct transcript *transcript, const cJSON *line)
+{
+    const cJSON *models = json_get(line, "model_usage_since_last_result");
+    struct usage sum = {.has_tokens = true, .has_cost = true};
+    const cJSON *model;
+    cJSON_ArrayForEach (model, models) {
+        sum.input_tokens += transcript_amount(model, "inputTokens");
+        sum.output_tokens += transcript_amount(model, "outputTokens");
+        sum.cache_read_tokens += transcript_amount(model, "cacheReadInputTokens");
+        sum.cache_write_tokens += transcript_amount(model, "cacheCreationInputTokens");
+        /* For a model without a price, it gives a guess. */
+        bool priced = !str_eq(json_string(model, "costBasis"), "unknown");
+        sum.has_cost &= priced;
+        sum.cost_usd += priced ? transcript_amount(model, "costUSD") : 0;
+    }
+    if (!models) {
+        sum = read_tokens(json_get(line, "usage"));
+        sum.has_cost = json_number(line, "total_cost_usd", -1) >= 0;
+        sum.cost_usd = transcript_amount(line, "total_cost_usd");
+    }
+    if (sum.has_tokens || sum.has_cost)
+        transcript_account(transcript, sum, !models);
 }
 
 /* `subtype` stays "success" when the service refuses, so every sign of failure is read. */
@@ -208,6 +187,9 @@ static void read_result(struct transcript *transcript, const cJSON *line)
         detail = "its result does not say how the job ended";
 
     enum ending failure = transcript_ending_for(json_number(line, "api_error_status", 0));
+    if (str_eq(reasons[0], "error_max_budget_usd"))
+        failure = ENDING_BUDGET;
+    read_account(transcript, line);
     transcript_ending(transcript, detail ? failure : ENDING_FINISHED, detail);
 }
 
@@ -218,22 +200,27 @@ static void read_line(struct transcript *transcript, const cJSON *line)
         read_result(transcript, line);
     } else if (str_eq(type, "system") && str_eq(json_string(line, "subtype"), "init")) {
         transcript_working(transcript);
+    } else if (str_eq(type, "system") && str_eq(json_string(line, "subtype"), "api_retry")) {
+        if (transcript_ending_for(json_number(line, "error_status", 0)) == ENDING_RATE_LIMIT)
+            transcript_pause(transcript, json_number(line, "retry_delay_ms", 0));
     } else if (str_in(type, STR_LIST("assistant", "user"))) {
+        const cJSON *message = json_get(line, "message");
         transcript_working(transcript);
+        if (json_get(message, "usage"))
+            transcript_spend(transcript, json_string(message, "id"),
+                             read_tokens(json_get(message, "usage")));
         const cJSON *block;
-        cJSON_ArrayForEach (block, json_get(json_get(line, "message"), "content"))
+        cJSON_ArrayForEach (block, json_get(message, "content"))
             read_block(transcript, block, str_eq(type, "assistant"));
     }
 }
 
-static const char *const instruction_files[] = {"CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md",
-                                                NULL};
-
 const struct harness claude_harness = {
     .name = "claude",
-    .instruction_files = instruction_files,
-    .needs = needs,
-    .sign_in = sign_in,
+    .find_sign_in = claude_find_sign_in,
+    .complete_sign_in = claude_complete_sign_in,
+    .survey = claude_survey,
     .prepare = prepare,
+    .has_conversation = has_conversation,
     .read_line = read_line,
 };

@@ -1,4 +1,4 @@
-/* The model's endpoint: which host the policy must allow, and whether a local one is alive. */
+/* The model's endpoint: which host it is, and whether a local one is alive. */
 #include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -72,17 +72,26 @@ static const char *local_address(const struct endpoint *endpoint)
     return loopback ? endpoint->host : NULL;
 }
 
-int endpoint_allow(const char *url, struct strv *hosts, struct error *err)
+char *endpoint_host(const char *url, struct error *err)
 {
     AUTO(endpoint_free) struct endpoint endpoint = {0};
     if (parse(url, &endpoint, err) < 0)
-        return -1;
+        return NULL;
     /* Without a port, every service on this machine would be open to the launch. */
     if (endpoint.names_port || local_address(&endpoint))
-        strv_pushf(hosts, "%s:%ld", endpoint.host, endpoint.port);
-    else
-        strv_add(hosts, endpoint.host);
-    return 0;
+        return str_format("%s:%ld", endpoint.host, endpoint.port);
+    return STEAL(endpoint.host);
+}
+
+char *endpoint_password(const char *url)
+{
+    const char *start = strstr(url, "://") ? strstr(url, "://") + strlen("://") : "";
+    AUTO_FREE char *user = str_ndup(start, strcspn(start, "/?#\\"));
+    char *end = strrchr(user, '@');
+    if (!end)
+        return NULL;
+    *end = '\0';
+    return str_dup(str_or(strchr(user, ':') ? strchr(user, ':') + 1 : user, NULL));
 }
 
 bool endpoint_is_local(const char *url)

@@ -14,13 +14,32 @@ const char *settings_variable(const char *name);
 char *settings_folder(const char *home, const char *variable, const char *fallback);
 /* A JSON object that may hold comments and trailing commas. A missing file is an empty one. */
 cJSON *settings_read(const char *folder, const char *name, struct error *err);
-/* Writes the project's instructions where the launch can only read them, and returns the path. */
-char *settings_write_instructions(const struct harness_request *request, struct error *err);
+/* The variable `name`: ours, else that in the object `variables`, which may be NULL. */
+const char *settings_value(const cJSON *variables, const char *name);
+/* Adds `value` without the blanks around it, unless nothing is left. */
+void settings_add_secret(struct strv *secrets, const char *value);
+/* Sets the variable that limits one shell command of the harness's to the launch's own limit. */
+void settings_set_timeout(const struct harness_request *request, const char *name,
+                          struct strv *env);
+
+/* Filling in a sign-in (sign_in.c). No error quotes a value. */
+
+/* Sets the URL and its host, and takes the person's proxy and certificate settings for it. */
+int sign_in_set_upstream(struct sign_in *sign_in, const char *url, const cJSON *variables,
+                         struct error *err);
+int sign_in_add_header(struct sign_in *sign_in, const char *name, const char *value,
+                       struct error *err);
+/* The part of a header's value that is a credential, by its name or its looks; or NULL. */
+const char *sign_in_header_secret(const char *name, const char *value);
+/* Whether a header can carry it. */
+bool sign_in_is_sendable(const char *value);
 
 /* The model's endpoint, from an http or https URL (endpoint.c). */
 
-/* Adds its host, with the port where the URL gives one or the host is this machine. */
-int endpoint_allow(const char *url, struct strv *hosts, struct error *err);
+/* Its host, with the port where the URL gives one or the host is this machine. */
+char *endpoint_host(const char *url, struct error *err);
+/* The password in it, else the user's name; or NULL. */
+char *endpoint_password(const char *url);
 bool endpoint_is_local(const char *url);
 /* Fails where it is on this machine and nothing listens there. Dials no other host. */
 int endpoint_check(const char *url, struct error *err);
@@ -30,11 +49,19 @@ int endpoint_check(const char *url, struct error *err);
 void transcript_emit(struct transcript *transcript, struct event event);
 /* Emits a call. One with an `id` is remembered, for transcript_recall. */
 void transcript_call(struct transcript *transcript, const char *id, const char *tool,
-                     const char *input);
+                     const char *input, const cJSON *arguments);
 /* Sets the tool and input of `event` from the call `id`, if that is among the latest. */
 void transcript_recall(const struct transcript *transcript, const char *id, struct event *event);
 /* How the job ends if no more lines come. `detail` may be NULL. */
 void transcript_ending(struct transcript *transcript, enum ending ending, const char *detail);
+/* Adds one answer of the model's to the usage, unless the last one had the same `id`. */
+void transcript_spend(struct transcript *transcript, const char *id, struct usage answer);
+/* As transcript_spend, in place of all since the last account, or since the start if `whole`. */
+void transcript_account(struct transcript *transcript, struct usage account, bool whole);
+/* A count or a price in `object`: 0 where it is missing or absurd. */
+double transcript_amount(const cJSON *object, const char *key);
+/* The service asked for this pause before the next request. */
+void transcript_pause(struct transcript *transcript, double ms);
 /* The job is under way, so it has not finished. */
 void transcript_working(struct transcript *transcript);
 /* The ending for an error with this HTTP status (0: none). */

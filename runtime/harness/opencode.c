@@ -1,41 +1,18 @@
-/* opencode, headless: the person's settings and sign-in are read through links, never written. */
+/* opencode, headless: it reads the person's settings, less their credentials, and writes none. */
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/dir.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "harness/instructions.h"
 #include "harness/internal.h"
 #include "harness/opencode_route.h"
+#include "harness/opencode_sign_in.h"
 
-static int needs(const struct harness_request *request, struct harness_needs *found,
-                 struct error *err)
-{
-    AUTO_ROUTE struct route route = {0};
-    if (route_find(request, &route, err) < 0)
-        return -1;
-    strv_push(&found->sign_ins, route.sign_in_file);
-    if (!route.url || endpoint_allow(route.url, &found->hosts, err) == 0)
-        return 0;
-    error_wrap(err, "the address of opencode's provider %s", route.name);
-    return error_fix(err,
-                     "correct provider.%s.options.baseURL in opencode's settings, or the "
-                     "variable that stands for it",
-                     route.name);
-}
-
-static int sign_in(const struct harness_request *request, struct strv *env, struct error *err)
-{
-    /* opencode dies where it cannot write this file, and no variable moves this folder. */
-    AUTO_FREE char *installed = path_join(request->home, ".opencode/.");
-    AUTO_FREE char *ignore = path_join(request->home, ".opencode/.gitignore");
-    if (path_is_dir(installed) && !path_exists(ignore)) {
-        error_set(err, "opencode would stop at once: it cannot create %s inside the fence", ignore);
-        return error_fix(err, "touch ~/.opencode/.gitignore");
-    }
-    AUTO_ROUTE struct route route = {0};
-    return route_find(request, &route, err) < 0 ? -1 : route_sign_in(&route, env, err);
-}
+/* What a subagent costs is not in the transcript, so none starts under a cost ceiling. */
+#define SUBAGENT_TOOL "task"
 
 static int link_to(const char *target, const char *link, struct error *err)
 {
@@ -60,13 +37,40 @@ static int mirror(const char *from, const char *to, const char *left_out, struct
     return 0;
 }
 
+/* Puts a copy in place of its link in `folder`, where the file has a provider in it. */
+static int replace_with_cleaned(const struct route *route, const struct route_file *file,
+                                const char *folder, struct error *err)
+{
+    if (!json_get(file->settings, "provider"))
+        return 0;
+    AUTO_FREE char *path = path_join(folder, path_name(file->path));
+    AUTO_JSON cJSON *cleaned = route_cleaned(route, file);
+    AUTO_FREE char *text = json_print(cleaned);
+    return dir_remove(path, err) < 0 ? -1 : file_write_text(path, text, err);
+}
+
+/* The links beside it keep the paths in it that are relative. */
+static int lay_out_extra(const struct harness_request *request, const struct route *route,
+                         struct strv *env, struct error *err)
+{
+    const struct route_file *file = &route->files[ROUTE_FILES - 1];
+    env_set(env, "OPENCODE_CONFIG", file->path);
+    if (!json_get(file->settings, "provider"))
+        return 0;
+    AUTO_FREE char *own = path_parent(file->path);
+    AUTO_FREE char *folder = path_join(request->sealed_dir, "config-extra");
+    AUTO_FREE char *path = path_join(folder, path_name(file->path));
+    env_set(env, "OPENCODE_CONFIG", path);
+    return mirror(own, folder, NULL, err) < 0 ? -1 : replace_with_cleaned(route, file, folder, err);
+}
+
 /*
  * opencode dies on a read-only settings folder that has no .gitignore, so it is given one of links
  * that has. XDG_CONFIG_HOME moves for git and every other tool too, hence the links beside it. A
  * link opens nothing: what the fence hides stays hidden at its target.
  */
-static int lay_out_settings(const struct harness_request *request, struct strv *env,
-                            struct error *err)
+static int lay_out_settings(const struct harness_request *request, const struct route *route,
+                            struct strv *env, struct error *err)
 {
     AUTO_FREE char *own_home = settings_folder(request->home, "XDG_CONFIG_HOME", ".config");
     AUTO_FREE char *own = path_join(own_home, "opencode");
@@ -76,10 +80,22 @@ static int lay_out_settings(const struct harness_request *request, struct strv *
     if (mirror(own_home, config_home, "opencode", err) < 0 ||
         mirror(own, folder, ".gitignore", err) < 0 || file_touch(ignore, err) < 0)
         return -1;
+    for (size_t i = 0; i < ROUTE_FILES - 1; i++)
+        if (replace_with_cleaned(route, &route->files[i], folder, err) < 0)
+            return -1;
     env_set(env, "XDG_CONFIG_HOME", config_home);
-    const char *extra = settings_variable("OPENCODE_CONFIG");
-    env_set(env, "OPENCODE_CONFIG", str_starts(extra, "/") ? extra : NULL);
-    return 0;
+    return lay_out_extra(request, route, env, err);
+}
+
+/* Where no broker serves the launch: that provider's entry of auth.json, alone and read-only. */
+static int pass_sign_in(const struct harness_request *request, const struct route *route,
+                        const char *link, struct error *err)
+{
+    AUTO_JSON cJSON *alone = cJSON_CreateObject();
+    json_set(alone, route->name, cJSON_Duplicate(route->stored, true));
+    AUTO_FREE char *text = json_print(alone);
+    AUTO_FREE char *path = path_join(request->sealed_dir, "auth.json");
+    return file_write(path, text, strlen(text), 0600, err) < 0 ? -1 : link_to(path, link, err);
 }
 
 static int lay_out_state(const struct harness_request *request, const struct route *route,
@@ -88,12 +104,13 @@ static int lay_out_state(const struct harness_request *request, const struct rou
     AUTO_FREE char *data = path_join(request->state_dir, "data");
     AUTO_FREE char *state = path_join(request->state_dir, "state");
     AUTO_FREE char *link = path_join(data, "opencode/auth.json");
-    if (dir_make(data, 0700, err) < 0 || dir_make(state, 0700, err) < 0)
+    if (dir_make(data, 0700, err) < 0 || dir_make(state, 0700, err) < 0 ||
+        dir_remove(link, err) < 0)
         return -1;
     env_set(env, "XDG_DATA_HOME", data);
     env_set(env, "XDG_STATE_HOME", state);
     env_set(env, "XDG_CACHE_HOME", request->cache_dir);
-    return path_exists(route->sign_in_file) ? link_to(route->sign_in_file, link, err) : 0;
+    return route->stored && !request->ticket ? pass_sign_in(request, route, link, err) : 0;
 }
 
 /* opencode runs programs from its cache, so a launch gets a copy and nothing flows back. */
@@ -109,41 +126,73 @@ static int seed_cache(const struct harness_request *request, struct error *err)
     return error_fix(err, "free some disk space, or remove that folder: opencode fills it again");
 }
 
+/* What the cleaned copies lack: the broker's address and ticket, or else the real ones. */
+static void set_provider(const struct harness_request *request, const struct route *route,
+                         cJSON *config)
+{
+    const struct ticket *ticket = request->ticket;
+    cJSON *options =
+        json_object(json_object(json_object(config, "provider"), route->name), "options");
+    json_set_strings(config, "enabled_providers", STR_LIST(route->name));
+    json_set_string(options, "apiKey", ticket ? ticket->text : route->key);
+    json_set_string(options, "baseURL", ticket ? ticket->url : route->moved ? route->url : NULL);
+    for (size_t i = 0; !ticket && i < route->headers.len; i++) {
+        const char *header = route->headers.items[i];
+        AUTO_FREE char *name = str_ndup(header, strcspn(header, "="));
+        json_set_string(json_object(options, "headers"), name, strchr(header, '=') + 1);
+    }
+}
+
 /* What overrides the person's settings. */
 static int set_overrides(const struct harness_request *request, const struct route *route,
                          struct strv *env, struct error *err)
 {
     AUTO_JSON cJSON *config = cJSON_CreateObject();
+    AUTO_FREE char *instructions = NULL;
     json_set_string(config, "share", "disabled");
     json_set_bool(config, "snapshot", false); /* an undo history that would be thrown away */
+    /* The person's default may be one that only plans, and the run would do no work. */
+    json_set_string(config, "default_agent", "build");
+    json_set_bool(json_object(json_object(config, "agent"), "build"), "disable", false);
     if (route->name)
-        json_set_strings(config, "enabled_providers", STR_LIST(route->name));
-    if (request->instructions) {
-        AUTO_FREE char *path = settings_write_instructions(request, err);
-        if (!path)
-            return -1;
-        json_set_strings(config, "instructions", STR_LIST(path));
-    }
+        set_provider(request, route, config);
+    if (instructions_for_opencode(request, &instructions, err) < 0)
+        return -1;
+    if (instructions)
+        json_set_strings(config, "instructions", STR_LIST(instructions));
     AUTO_FREE char *text = str_trim(json_print_line(config));
     env_set(env, "OPENCODE_CONFIG_CONTENT", text);
     /* The fence judges paths. Left to ask, opencode would give up at the receipt, with exit 0. */
-    env_set(env, "OPENCODE_PERMISSION", "{\"external_directory\":\"allow\"}");
+    AUTO_FREE char *permission =
+        str_format("{\"external_directory\":\"allow\"%s}",
+                   request->budget_usd > 0 ? ",\"" SUBAGENT_TOOL "\":\"deny\"" : "");
+    env_set(env, "OPENCODE_PERMISSION", permission);
+    settings_set_timeout(request, "OPENCODE_EXPERIMENTAL_BASH_DEFAULT_TIMEOUT_MS", env);
     env_merge(env,
               STR_LIST("OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1",
                        "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_PROJECT_CONFIG=1"));
     return 0;
 }
 
+static bool has_conversation(const char *state_dir)
+{
+    AUTO_FREE char *database = path_join(state_dir, "data/opencode/opencode.db");
+    return path_is_file(database);
+}
+
 static int prepare(const struct harness_request *request, struct strv *args, struct strv *env,
                    struct error *err)
 {
     AUTO_ROUTE struct route route = {0};
-    if (route_find(request, &route, err) < 0 || lay_out_settings(request, env, err) < 0 ||
-        lay_out_state(request, &route, env, err) < 0 ||
-        (request->seed_cache && seed_cache(request, err) < 0))
+    if (route_find(request->home, request->model, &route, err) < 0 ||
+        lay_out_settings(request, &route, env, err) < 0 ||
+        lay_out_state(request, &route, env, err) < 0 || seed_cache(request, err) < 0)
         return -1;
     /* Without a title it spends a request to the model on making one up. */
-    strv_extend(args, STR_LIST("run", "--pure", "--format", "json", "--title", "abcd-fence"));
+    strv_extend(args, STR_LIST("run", "--pure", "--format", "json", "--title", "abcd-fence",
+                               "--agent", "build"));
+    if (request->resume && has_conversation(request->state_dir))
+        strv_push(args, "--continue");
     if (route.model)
         strv_extend(args, STR_LIST("--model", route.model));
     return set_overrides(request, &route, env, err);
@@ -180,8 +229,28 @@ static void read_tool_use(struct transcript *transcript, const cJSON *part)
         .failed_path = unwritten,
         .failed = error || json_number(json_get(state, "metadata"), "exit", 0) != 0,
     };
-    transcript_call(transcript, NULL, event.tool, event.input);
+    transcript_call(transcript, NULL, event.tool, event.input, input);
     transcript_emit(transcript, event);
+    if (str_eq(event.tool, SUBAGENT_TOOL) && !error)
+        transcript_spend(transcript, NULL, (struct usage){.has_tokens = true});
+}
+
+/* A model without a price costs 0. */
+static void read_step(struct transcript *transcript, const cJSON *part)
+{
+    const cJSON *tokens = json_get(part, "tokens");
+    struct usage step = {
+        .has_tokens = tokens != NULL,
+        .input_tokens = transcript_amount(tokens, "input"),
+        .output_tokens =
+            transcript_amount(tokens, "output") + transcript_amount(tokens, "reasoning"),
+        .cache_read_tokens = transcript_amount(json_get(tokens, "cache"), "read"),
+        .cache_write_tokens = transcript_amount(json_get(tokens, "cache"), "write"),
+        .cost_usd = transcript_amount(part, "cost"),
+    };
+    step.has_cost = step.cost_usd > 0 || (tokens && !step.input_tokens && !step.output_tokens);
+    if (step.has_tokens || step.has_cost)
+        transcript_spend(transcript, NULL, step);
 }
 
 static void read_error(struct transcript *transcript, const cJSON *error)
@@ -191,9 +260,15 @@ static void read_error(struct transcript *transcript, const cJSON *error)
                                  str_or(json_string(error, "name"), "it reported an error"));
     bool refreshing = strstr(message, "refresh failed") || strstr(message, "write auth data");
     AUTO_FREE char *detail =
-        str_format("%s%s", refreshing ? ROUTE_CANNOT_REFRESH "; use an API key: " : "", message);
-    transcript_ending(transcript, transcript_ending_for(json_number(data, "statusCode", 0)),
-                      detail);
+        str_format("%s%s", refreshing ? OPENCODE_CANNOT_REFRESH "; use an API key: " : "", message);
+    enum ending ending = transcript_ending_for(json_number(data, "statusCode", 0));
+    if (ending == ENDING_RATE_LIMIT) {
+        const char *seconds = json_string(json_get(data, "responseHeaders"), "retry-after");
+        transcript_pause(transcript, 1000 * strtod(str_or(seconds, "0"), NULL));
+        /* A request that was turned away is known to have cost nothing. */
+        transcript_spend(transcript, NULL, (struct usage){.has_tokens = true, .has_cost = true});
+    }
+    transcript_ending(transcript, ending, detail);
 }
 
 static void read_line(struct transcript *transcript, const cJSON *line)
@@ -207,6 +282,7 @@ static void read_line(struct transcript *transcript, const cJSON *line)
         const char *reason = str_or(json_string(part, "reason"), "unknown");
         AUTO_FREE char *detail = str_format("its last step ended for the reason \"%s\"", reason);
         bool finished = str_eq(reason, "stop");
+        read_step(transcript, part);
         transcript_ending(transcript, finished ? ENDING_FINISHED : ENDING_FAILED,
                           finished ? NULL : detail);
     } else if (str_in(type, STR_LIST("step_start", "text", "tool_use"))) {
@@ -219,13 +295,13 @@ static void read_line(struct transcript *transcript, const cJSON *line)
         read_tool_use(transcript, part);
 }
 
-static const char *const instruction_files[] = {"AGENTS.md", "CLAUDE.md", NULL};
-
 const struct harness opencode_harness = {
     .name = "opencode",
-    .instruction_files = instruction_files,
-    .needs = needs,
-    .sign_in = sign_in,
+    .needs_stopping = true,
+    .find_sign_in = opencode_find_sign_in,
+    .complete_sign_in = opencode_complete_sign_in,
+    .survey = opencode_survey,
     .prepare = prepare,
+    .has_conversation = has_conversation,
     .read_line = read_line,
 };

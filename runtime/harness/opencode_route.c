@@ -1,113 +1,132 @@
 #include "harness/opencode_route.h"
 
+#include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
+#include "base/file.h"
 #include "base/path.h"
 #include "harness/internal.h"
 
 enum {
-    SIGN_IN_MARGIN_S = 300 /* a token that ends sooner than this is as good as expired */
-};
-
-struct provider {
-    const char *name;
-    const char *url;
-    const char *keys[4];      /* the variables that may hold its key */
-    const char *url_variable; /* one that its client library reads, or NULL */
-    const char *oauth_url;    /* where a subscription's requests go instead, or NULL */
-    bool keyless;             /* it serves some models to anyone */
-};
-
-/* Where no model is named, the first of these that has a key is used. */
-static const struct provider providers[] = {
-    {"anthropic", "https://api.anthropic.com", {"ANTHROPIC_API_KEY"}, "ANTHROPIC_BASE_URL"},
-    {"openai",
-     "https://api.openai.com",
-     {"OPENAI_API_KEY"},
-     "OPENAI_BASE_URL",
-     "https://chatgpt.com"},
-    {"google",
-     "https://generativelanguage.googleapis.com",
-     {"GOOGLE_GENERATIVE_AI_API_KEY", "GEMINI_API_KEY", "GOOGLE_API_KEY"}},
-    {"openrouter", "https://openrouter.ai", {"OPENROUTER_API_KEY"}},
-    {"opencode", "https://opencode.ai", {"OPENCODE_API_KEY"}, .keyless = true},
-    {"opencode-go", "https://opencode.ai", {"OPENCODE_API_KEY"}},
-    {"cerebras", "https://api.cerebras.ai", {"CEREBRAS_API_KEY"}},
-    {"deepseek", "https://api.deepseek.com", {"DEEPSEEK_API_KEY"}},
-    {"fireworks-ai", "https://api.fireworks.ai", {"FIREWORKS_API_KEY"}},
-    {"groq", "https://api.groq.com", {"GROQ_API_KEY"}},
-    {"mistral", "https://api.mistral.ai", {"MISTRAL_API_KEY"}},
-    {"moonshotai", "https://api.moonshot.ai", {"MOONSHOT_API_KEY"}},
-    {"xai", "https://api.x.ai", {"XAI_API_KEY"}},
-    {"zai", "https://api.z.ai", {"ZHIPU_API_KEY"}},
-    {"lmstudio", "http://127.0.0.1:1234", {"LMSTUDIO_API_KEY"}},
-    /* Its variable, GITHUB_TOKEN, opens far more than a model, and is never passed. */
-    {"github-copilot", "https://api.githubcopilot.com", {NULL}},
+    VALUE_FILE_MAX = 64 << 10
 };
 
 void route_free(struct route *route)
 {
-    mem_release(&route->model);
-    mem_release(&route->name);
-    mem_release(&route->url);
-    mem_release(&route->sign_in_file);
-    json_release(&route->settings);
+    for (size_t i = 0; i < ROUTE_FILES; i++) {
+        free(route->files[i].path);
+        json_release(&route->files[i].settings);
+    }
     json_release(&route->sign_ins);
+    free(route->sign_in_file);
+    free(route->model);
+    free(route->name);
+    free(route->url);
+    free(route->key);
+    strv_free(&route->headers);
 }
 
-/* Replaces each {env:NAME} as opencode does. `used`, which may be NULL, gets those variables. */
-static char *expand(const char *text, struct strv *used)
+static void add_file_value(const struct route_file *file, const char *name, struct buf *out,
+                           struct strv *paths)
+{
+    AUTO_FREE char *folder = path_parent(file->path);
+    AUTO_FREE char *path = str_starts(name, "~/")
+                               ? path_join(str_or(getenv("HOME"), "/"), name + strlen("~/"))
+                               : path_join(folder, name);
+    AUTO_FREE char *real = path_resolve(path);
+    AUTO_BUF struct buf text = {0};
+    if (!path_is_file(real) || file_read_text(real, VALUE_FILE_MAX, &text, NULL) < 0 || !text.len)
+        return;
+    buf_adds(out, str_trim(text.data));
+    if (paths)
+        strv_add(paths, real);
+}
+
+char *route_expand(const struct route_file *file, const char *text, struct strv *variables,
+                   struct strv *paths)
 {
     AUTO_BUF struct buf out = {0};
-    const char *start, *end;
-    while ((start = strstr(text, "{env:")) && (end = strchr(start, '}'))) {
-        buf_add(&out, text, (size_t)(start - text));
-        start += strlen("{env:");
+    while (text && *text) {
+        const char *start = str_or(str_after(text, "{env:"), str_after(text, "{file:"));
+        const char *end = start ? strchr(start, '}') : NULL;
+        if (!end) {
+            buf_addc(&out, *text++);
+            continue;
+        }
         AUTO_FREE char *name = str_ndup(start, (size_t)(end - start));
         const char *value = settings_variable(name);
-        buf_adds(&out, str_or(value, ""));
-        if (used && value)
-            env_set(used, name, value);
+        if (str_starts(text, "{file:")) {
+            add_file_value(file, name, &out, paths);
+        } else if (value) {
+            buf_adds(&out, value);
+            if (variables)
+                env_set(variables, name, value);
+        }
         text = end + 1;
     }
-    buf_adds(&out, text);
     return buf_steal(&out);
 }
 
-/* The person's files, each overriding those before it. */
-static cJSON *read_files(const char *home, struct error *err)
+int route_read_files(const char *home, struct route *route, struct error *err)
 {
+    AUTO_FREE char *data_home = settings_folder(home, "XDG_DATA_HOME", ".local/share");
+    route->sign_in_file = path_join(data_home, "opencode/auth.json");
+    /* opencode, too, takes a file that it cannot read for no sign-in at all. */
+    route->sign_ins = settings_read(data_home, route->sign_in_file, NULL);
+
     AUTO_FREE char *config_home = settings_folder(home, "XDG_CONFIG_HOME", ".config");
-    AUTO_STRV struct strv names = {0};
-    strv_extend(&names, STR_LIST("opencode/config.json", "opencode/opencode.json",
-                                 "opencode/opencode.jsonc"));
-    if (str_starts(settings_variable("OPENCODE_CONFIG"), "/"))
-        strv_push(&names, settings_variable("OPENCODE_CONFIG"));
-
-    AUTO_JSON cJSON *files = cJSON_CreateArray();
-    STRV_EACH (name, &names)
-        if (!cJSON_AddItemToArray(files, settings_read(config_home, name, err)))
-            return NULL;
-    return STEAL(files);
+    const char *extra = settings_variable("OPENCODE_CONFIG");
+    const char *names[ROUTE_FILES] = {"opencode/config.json", "opencode/opencode.json",
+                                      "opencode/opencode.jsonc",
+                                      str_starts(extra, "/") ? extra : NULL};
+    int result = 0;
+    for (size_t i = 0; i < ROUTE_FILES && names[i]; i++) {
+        route->files[i].path = path_join(config_home, names[i]);
+        if (!(route->files[i].settings = settings_read(config_home, names[i], result ? NULL : err)))
+            result = -1;
+    }
+    return result;
 }
 
-/* A string among the provider's options, expanded. NULL where it is missing or empty. */
-static char *option(const struct route *route, const char *key)
+/* What the keys lead to in the file's block for the provider, or NULL. */
+static const cJSON *member(const struct route *route, const struct route_file *file,
+                           const char *const *keys)
 {
-    const char *last = "";
-    const cJSON *block;
-    cJSON_ArrayForEach (block, route->settings)
-        last = str_or(json_string(json_get(block, "options"), key), last);
-    AUTO_FREE char *value = expand(last, NULL);
-    return value[0] ? STEAL(value) : NULL;
+    const cJSON *at = json_get(json_get(file->settings, "provider"), route->name);
+    for (; *keys; keys++)
+        at = json_get(at, *keys);
+    return at;
 }
 
-static const char *key_variable(const struct provider *provider)
+/* The last file's string there, expanded. NULL where it is missing or empty. */
+static char *setting(const struct route *route, const char *const *keys)
 {
-    for (size_t i = 0; provider && provider->keys[i]; i++)
-        if (settings_variable(provider->keys[i]))
-            return provider->keys[i];
+    for (size_t i = ROUTE_FILES; i-- > 0;) {
+        const char *text = cJSON_GetStringValue(member(route, &route->files[i], keys));
+        AUTO_FREE char *value = str_trim(route_expand(&route->files[i], text, NULL, NULL));
+        if (text)
+            return *value ? STEAL(value) : NULL;
+    }
+    return NULL;
+}
+
+static void add_headers(struct route *route, const char *const *keys)
+{
+    for (const struct route_file *file = route->files; file < route->files + ROUTE_FILES; file++) {
+        const cJSON *header;
+        cJSON_ArrayForEach (header, member(route, file, keys)) {
+            AUTO_FREE char *value = route_expand(file, header->valuestring, NULL, NULL);
+            if (header->string && *value)
+                env_set(&route->headers, header->string, value);
+        }
+    }
+}
+
+static const char *first_set(const char *const *names)
+{
+    for (; *names; names++)
+        if (settings_variable(*names))
+            return settings_variable(*names);
     return NULL;
 }
 
@@ -117,13 +136,14 @@ static int choose_provider(struct route *route, struct error *err)
         size_t len = strcspn(route->model, "/");
         if (!len || !route->model[len] || !route->model[len + 1]) {
             error_set(err, "opencode's model \"%s\" is not provider/model", route->model);
-            return error_fix(err, "set runner.opencode.model to one that `opencode models` lists");
+            return error_fix(err, "give --model or runner.opencode.model one that `opencode "
+                                  "models` lists");
         }
         route->name = str_ndup(route->model, len);
     }
-    for (const struct provider *provider = providers; provider < providers + COUNT(providers);
-         provider++) {
-        if (!route->name && (key_variable(provider) || json_get(route->sign_ins, provider->name)))
+    for (const struct provider *provider = providers; provider->name; provider++) {
+        if (!route->name &&
+            (first_set(provider->keys) || json_get(route->sign_ins, provider->name)))
             route->name = str_dup(provider->name);
         if (str_eq(route->name, provider->name))
             route->known = provider;
@@ -131,94 +151,90 @@ static int choose_provider(struct route *route, struct error *err)
     return 0;
 }
 
-static const cJSON *oauth_sign_in(const struct route *route)
+/* In opencode's order: the settings, auth.json, then the variables. */
+static char *find_key(const struct route *route, bool oauth)
 {
-    const cJSON *entry = json_get(route->sign_ins, route->name);
-    return str_eq(json_string(entry, "type"), "oauth") ? entry : NULL;
+    AUTO_STRV struct strv names = {0};
+    for (size_t i = 0; i < ROUTE_FILES; i++)
+        json_strings(member(route, &route->files[i], STR_LIST("env")), &names);
+    if (route->known)
+        strv_extend(&names, route->known->keys);
+    const char *stored = json_string(route->stored, "key");
+    if (oauth && route->known && route->known->lasting_oauth &&
+        !json_get(route->stored, "enterpriseUrl"))
+        stored = json_string(route->stored, "refresh");
+    AUTO_FREE char *own = setting(route, STR_LIST("options", "apiKey"));
+    const char *key = str_or(own, str_or(stored, oauth ? NULL : first_set(strv_list(&names))));
+    return key ? str_trim(str_dup(key)) : NULL;
 }
 
-static const char *usual_url(const struct route *route)
+static char *find_url(const struct route *route, const char *model, bool oauth)
 {
-    const struct provider *provider = route->known;
-    if (!provider)
+    const char *const *places[] = {STR_LIST("options", "baseURL"),
+                                   STR_LIST("models", model, "provider", "api"), STR_LIST("api")};
+    for (size_t i = 0; i < COUNT(places); i++) {
+        char *url = setting(route, places[i]);
+        if (url)
+            return url;
+    }
+    const struct provider *known = route->known;
+    if (!known)
         return NULL;
-    if (provider->oauth_url && oauth_sign_in(route))
-        return provider->oauth_url;
-    return str_or(provider->url_variable ? settings_variable(provider->url_variable) : NULL,
-                  provider->url);
+    const char *moved = known->url_variable ? settings_variable(known->url_variable) : NULL;
+    return str_dup(oauth && known->oauth_url ? known->oauth_url : str_or(moved, known->url));
 }
 
-int route_find(const struct harness_request *request, struct route *route, struct error *err)
+int route_find(const char *home, const char *model, struct route *route, struct error *err)
 {
-    AUTO_FREE char *data_home = settings_folder(request->home, "XDG_DATA_HOME", ".local/share");
-    AUTO_FREE char *sign_in_file = path_join(data_home, "opencode/auth.json");
-    route->sign_in_file = path_resolve(sign_in_file);
-    /* opencode, too, takes a file that it cannot read for no sign-in at all. */
-    route->sign_ins = settings_read(data_home, route->sign_in_file, NULL);
-
-    AUTO_JSON cJSON *files = read_files(request->home, err);
-    if (!files)
+    if (route_read_files(home, route, err) < 0)
         return -1;
-    const char *own_model = NULL;
-    const cJSON *file;
-    cJSON_ArrayForEach (file, files)
-        own_model = str_or(json_string(file, "model"), own_model);
-    if (request->model || own_model)
-        route->model = request->model ? str_dup(request->model) : expand(own_model, NULL);
+    route->model = str_dup(model);
+    for (size_t i = ROUTE_FILES; !route->model && i-- > 0;) {
+        const char *own = str_or(json_string(route->files[i].settings, "model"), NULL);
+        route->model = own ? route_expand(&route->files[i], own, NULL, NULL) : NULL;
+    }
     if (choose_provider(route, err) < 0)
         return -1;
     if (!route->name)
         return 0;
 
-    route->settings = cJSON_CreateArray();
-    cJSON_ArrayForEach (file, files) {
-        const cJSON *block = json_get(json_get(file, "provider"), route->name);
-        if (block)
-            cJSON_AddItemToArray(route->settings, cJSON_Duplicate(block, true));
-    }
-    route->url = option(route, "baseURL");
-    if (!route->url)
-        route->url = str_dup(usual_url(route));
+    const char *id = route->model ? strchr(route->model, '/') + 1 : "";
+    route->stored = json_get(route->sign_ins, route->name);
+    bool oauth = str_eq(json_string(route->stored, "type"), "oauth");
+    route->key = find_key(route, oauth);
+    route->url = find_url(route, id, oauth && !route->key);
+    route->moved = route->url && !(route->known && (str_eq(route->url, route->known->url) ||
+                                                    str_eq(route->url, route->known->oauth_url)));
+    add_headers(route, STR_LIST("options", "headers"));
+    add_headers(route, STR_LIST("models", id, "headers"));
+
+    /* Of a provider that only opencode's own catalogue describes, we know no protocol. */
+    AUTO_FREE char *npm = setting(route, STR_LIST("npm"));
+    bool speaks = npm ? provider_library_is_known(npm)
+                      : route->known || (route->key && !str_starts(route->name, "azure") &&
+                                         !str_starts(route->name, "amazon-") &&
+                                         !str_starts(route->name, "google-vertex"));
+    route->brokered = route->url && speaks && (route->key || !route->stored);
     return 0;
 }
 
-static int check_sign_in(const struct route *route, struct error *err)
+cJSON *route_cleaned(const struct route *route, const struct route_file *file)
 {
-    /* In milliseconds; 0 for a token that does not expire. */
-    double expires = json_number(oauth_sign_in(route), "expires", 0);
-    if (expires > 0 && expires / 1000 < (double)time(NULL) + SIGN_IN_MARGIN_S) {
-        error_set(err, "the %s sign-in in %s has expired or is about to, and " ROUTE_CANNOT_REFRESH,
-                  route->name, route->sign_in_file);
-        return error_fix(err, "sign in with an API key instead: opencode auth login");
+    cJSON *copy = cJSON_Duplicate(file->settings, true);
+    cJSON *block = route->name ? cJSON_DetachItemFromObjectCaseSensitive(json_get(copy, "provider"),
+                                                                         route->name)
+                               : NULL;
+    cJSON_DeleteItemFromObjectCaseSensitive(copy, "provider");
+    if (!block)
+        return copy;
+    for (const char *const *key = STR_LIST("apiKey", "headers", "baseURL"); *key; key++)
+        cJSON_DeleteItemFromObjectCaseSensitive(json_get(block, "options"), *key);
+    cJSON_DeleteItemFromObjectCaseSensitive(block, "api");
+    cJSON *model;
+    cJSON_ArrayForEach (model, json_get(block, "models")) {
+        cJSON_DeleteItemFromObjectCaseSensitive(model, "headers");
+        cJSON_DeleteItemFromObjectCaseSensitive(json_get(model, "provider"), "api");
     }
-    AUTO_FREE char *own_key = option(route, "apiKey");
-    /* Another address for a provider may want no key, or take it in a header. */
-    if (!route->known || route->known->keyless || !str_eq(route->url, route->known->url) ||
-        endpoint_is_local(route->url) || key_variable(route->known) || own_key ||
-        json_get(route->sign_ins, route->name))
-        return 0;
-    error_set(err, "opencode has no key for %s", route->name);
-    if (!route->known->keys[0])
-        return error_fix(err, "run opencode auth login");
-    return error_fix(err, "export %s, or run opencode auth login", route->known->keys[0]);
-}
-
-int route_sign_in(const struct route *route, struct strv *env, struct error *err)
-{
-    if (!route->name) {
-        error_set(err, "opencode has no model, and no provider's key is set");
-        return error_fix(err, "set runner.opencode.model to provider/model in "
-                              "~/.abcd.noindex/config.json, and export that provider's key");
-    }
-    if (check_sign_in(route, err) < 0)
-        return -1;
-
-    const char *usual[] = {key_variable(route->known),
-                           route->known ? route->known->url_variable : NULL};
-    for (size_t i = 0; i < COUNT(usual); i++)
-        if (usual[i])
-            env_set(env, usual[i], settings_variable(usual[i]));
-    AUTO_FREE char *settings = json_print_line(route->settings);
-    AUTO_FREE char *expanded = expand(settings, env);
-    return route->url ? endpoint_check(route->url, err) : 0;
+    json_set(json_object(copy, "provider"), route->name, block);
+    return copy;
 }

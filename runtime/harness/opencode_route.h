@@ -1,25 +1,46 @@
-/* Which provider an opencode launch talks to, where that is, and how it signs in there. */
+/* Which provider an opencode launch talks to, and what the person's files say of it. */
 #pragma once
 
-#include "harness/harness.h"
+#include "base/json.h"
+#include "harness/opencode_providers.h"
 
-struct provider;
+enum {
+    ROUTE_FILES = 4
+};
 
 struct route {
+    /* Each overrides those before it. The last is the one that OPENCODE_CONFIG names, if any. */
+    struct route_file {
+        char *path;
+        cJSON *settings;
+    } files[ROUTE_FILES];
+    cJSON *sign_ins; /* the person's auth.json; NULL where it cannot be read */
+    char *sign_in_file;
+
     char *model;                  /* provider/model, or NULL to let opencode choose */
     char *name;                   /* the provider's; NULL where nothing names or implies one */
     const struct provider *known; /* NULL for one that only the person's settings describe */
     char *url;                    /* NULL where we cannot tell */
-    cJSON *settings;              /* the provider's blocks in the person's files, in their order */
-    char *sign_in_file;           /* the person's auth.json, which need not exist */
-    cJSON *sign_ins;              /* what it holds; NULL where it cannot be read */
+    bool moved;                   /* the person chose `url`, and opencode did not */
+    char *key;                    /* NULL where it has none */
+    struct strv headers;          /* name=value */
+    const cJSON *stored;          /* its entry among `sign_ins`, or NULL */
+    bool brokered;
 };
 
 #define AUTO_ROUTE AUTO(route_free)
 
-int route_find(const struct harness_request *request, struct route *route, struct error *err);
-/* Sets the variables of this provider, and of no other. No key, or a dead one, is the error. */
-int route_sign_in(const struct route *route, struct strv *env, struct error *err);
+/* The files alone. What could be read is there even after a failure. */
+int route_read_files(const char *home, struct route *route, struct error *err);
+int route_find(const char *home, const char *model, struct route *route, struct error *err);
 void route_free(struct route *route);
 
-#define ROUTE_CANNOT_REFRESH "opencode cannot refresh its sign-in inside the fence"
+/*
+ * Replaces each {env:NAME} and {file:PATH} of a text in `file`, as opencode does. `variables` gets
+ * those that are set, and `paths` the files; either may be NULL.
+ */
+char *route_expand(const struct route_file *file, const char *text, struct strv *variables,
+                   struct strv *paths);
+
+/* A copy of the file's settings without any provider's credentials, or any other provider. */
+cJSON *route_cleaned(const struct route *route, const struct route_file *file);

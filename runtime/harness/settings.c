@@ -8,7 +8,8 @@
 #include "harness/internal.h"
 
 enum {
-    SETTINGS_MAX = 4 << 20
+    SETTINGS_MAX = 4 << 20,
+    TIMER_MAX_MS = 2000000000, /* past 2^31, a JavaScript timer fires at once */
 };
 
 const char *settings_variable(const char *name)
@@ -75,8 +76,21 @@ cJSON *settings_read(const char *folder, const char *name, struct error *err)
     return NULL;
 }
 
-char *settings_write_instructions(const struct harness_request *request, struct error *err)
+const char *settings_value(const cJSON *variables, const char *name)
 {
-    AUTO_FREE char *path = path_join(request->sealed_dir, "instructions.md");
-    return file_write_text(path, request->instructions, err) < 0 ? NULL : STEAL(path);
+    return str_or(settings_variable(name), str_or(json_string(variables, name), NULL));
+}
+
+void settings_add_secret(struct strv *secrets, const char *value)
+{
+    AUTO_FREE char *secret = str_trim(str_dup(str_or(value, "")));
+    if (*secret)
+        strv_add(secrets, secret);
+}
+
+void settings_set_timeout(const struct harness_request *request, const char *name, struct strv *env)
+{
+    bool within = request->timeout_ms > 0 && request->timeout_ms < TIMER_MAX_MS;
+    AUTO_FREE char *ms = str_format("%lld", within ? request->timeout_ms : TIMER_MAX_MS);
+    env_set(env, name, ms);
 }

@@ -16,6 +16,9 @@ enum {
     DETAIL_MAX = 500,
 };
 
+/* A count, a price or a pause above this is absurd. */
+#define AMOUNT_MAX 1e10
+
 struct call {
     char *id;
     char *tool;
@@ -41,6 +44,8 @@ struct transcript {
     size_t call_count;
     enum ending ending;
     char *detail;
+    struct usage used, accounted;
+    char *answer_id;
 };
 
 struct transcript *transcript_open(const struct harness *harness, event_sink *sink, void *context)
@@ -54,7 +59,7 @@ struct transcript *transcript_open(const struct harness *harness, event_sink *si
 void transcript_emit(struct transcript *transcript, struct event event)
 {
     event.text = str_or(event.text, "");
-    if (event.kind != EVENT_TEXT)
+    if (event.kind == EVENT_CALL || event.kind == EVENT_RESULT || event.kind == EVENT_DENIAL)
         event.tool = str_or(event.tool, "unknown");
     if (transcript->sink)
         transcript->sink(&event, transcript->context);
@@ -68,11 +73,13 @@ static void call_set(struct call *call, const char *id, const char *tool, const 
 }
 
 void transcript_call(struct transcript *transcript, const char *id, const char *tool,
-                     const char *input)
+                     const char *input, const cJSON *arguments)
 {
     if (id)
         call_set(&transcript->calls[transcript->call_count++ % CALLS_MAX], id, tool, input);
-    transcript_emit(transcript, (struct event){.kind = EVENT_CALL, .tool = tool, .text = input});
+    transcript_emit(
+        transcript,
+        (struct event){.kind = EVENT_CALL, .tool = tool, .text = input, .arguments = arguments});
 }
 
 void transcript_recall(const struct transcript *transcript, const char *id, struct event *event)
@@ -91,6 +98,41 @@ void transcript_ending(struct transcript *transcript, enum ending ending, const 
 {
     transcript->ending = ending;
     str_take(&transcript->detail, detail ? text_clip(detail, DETAIL_MAX) : NULL);
+}
+
+void transcript_spend(struct transcript *transcript, const char *id, struct usage answer)
+{
+    struct usage *used = &transcript->used;
+    if (str_eq(id, transcript->answer_id))
+        return;
+    str_take(&transcript->answer_id, str_dup(id));
+    used->has_cost = answer.has_cost && (used->has_cost || !used->has_tokens);
+    used->has_tokens |= answer.has_tokens;
+    used->input_tokens += answer.input_tokens;
+    used->output_tokens += answer.output_tokens;
+    used->cache_read_tokens += answer.cache_read_tokens;
+    used->cache_write_tokens += answer.cache_write_tokens;
+    used->cost_usd += answer.cost_usd;
+    transcript_emit(transcript, (struct event){.kind = EVENT_USAGE, .usage = *used});
+}
+
+void transcript_account(struct transcript *transcript, struct usage account, bool whole)
+{
+    transcript->used = whole ? (struct usage){0} : transcript->accounted;
+    transcript_spend(transcript, NULL, account);
+    transcript->accounted = transcript->used;
+}
+
+double transcript_amount(const cJSON *object, const char *key)
+{
+    double amount = json_number(object, key, 0);
+    return amount > 0 && amount < AMOUNT_MAX ? amount : 0;
+}
+
+void transcript_pause(struct transcript *transcript, double ms)
+{
+    if (ms >= 1 && ms < AMOUNT_MAX)
+        transcript_emit(transcript, (struct event){.kind = EVENT_PAUSE, .pause_ms = (long long)ms});
 }
 
 void transcript_working(struct transcript *transcript)
@@ -190,6 +232,7 @@ enum ending transcript_close(struct transcript *transcript, char **detail)
         call_set(&transcript->calls[i], NULL, NULL, NULL);
     buf_free(&transcript->line);
     mem_release(&transcript->detail);
+    mem_release(&transcript->answer_id);
     mem_release(&transcript);
     return ending;
 }

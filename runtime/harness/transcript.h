@@ -8,6 +8,15 @@ enum event_kind {
     EVENT_CALL,   /* it called `tool`; `text` is the command or the path */
     EVENT_RESULT, /* `tool` answered `text` */
     EVENT_DENIAL, /* the approver refused a call of `tool`; `text` is its message */
+    EVENT_USAGE,  /* `usage` is all that this launch has used so far */
+    EVENT_PAUSE,  /* the model's service asked for `pause_ms` before the next request */
+};
+
+/* What is not known is not zero. Where only part of the cost is known, `cost_usd` is that part. */
+struct usage {
+    bool has_tokens, has_cost;
+    double input_tokens, output_tokens, cache_read_tokens, cache_write_tokens;
+    double cost_usd;
 };
 
 /* Valid during the callback only. `text` is never NULL. */
@@ -17,7 +26,10 @@ struct event {
     const char *text;
     const char *input;       /* of a result or a denial: its call's command or path, or NULL */
     const char *failed_path; /* of a result: the path that a file tool failed to write, or NULL */
+    const cJSON *arguments;  /* of a call: its whole input, or NULL */
     bool failed;
+    struct usage usage;
+    long long pause_ms;
 };
 
 typedef void event_sink(const struct event *event, void *context);
@@ -27,6 +39,7 @@ enum ending {
     ENDING_FINISHED,
     ENDING_FAILED,     /* it reported an error, or stopped half way */
     ENDING_RATE_LIMIT, /* the model's service turned it away for now */
+    ENDING_BUDGET,     /* it stopped at its cost ceiling */
     ENDING_UNPARSABLE, /* nothing in it was this harness's format */
 };
 

@@ -58,6 +58,9 @@ static void judge(const struct launch_plan *plan, const struct ending_report *re
         result_set(result, OUTCOME_TIMEOUT, "it was stopped at its time limit");
     else if (report->signal)
         result_set(result, OUTCOME_INTERRUPTED, strsignal(report->signal));
+    else if (report->stopped &&
+             (ending != ENDING_FINISHED || report->status != 0 || !plan->harness))
+        result_fail(result, observer->stop_outcome, &observer->stop);
     else if (!report->started)
         judge_unstarted(plan, report->fence_status, observer->fence_said.data, result);
     else if (report->absent)
@@ -66,11 +69,15 @@ static void judge(const struct launch_plan *plan, const struct ending_report *re
         result_set(result, OUTCOME_FAILED, "it was killed, or its fence was, before it ended");
     else if (ending == ENDING_RATE_LIMIT)
         result_set(result, OUTCOME_RATE_LIMITED, told);
+    else if (ending == ENDING_BUDGET)
+        result_set(result, OUTCOME_BUDGET, "it stopped at its cost ceiling");
     else if (report->status != 0 || ending == ENDING_FAILED)
         result_set(result, OUTCOME_FAILED,
                    ending == ENDING_FAILED ? told : str_or(last_error, told));
     else
         result_set(result, ending == ENDING_FINISHED ? OUTCOME_OK : OUTCOME_UNPARSABLE, told);
+    if (result->outcome != OUTCOME_RATE_LIMITED)
+        result->retry_after_ms = 0;
 }
 
 static int perform(const struct launch_plan *plan, struct stage *stage, struct gate_relay *gate,
@@ -91,9 +98,13 @@ static int perform(const struct launch_plan *plan, struct stage *stage, struct g
         .timeout_ms = plan->timeout_ms,
         .input = plan->harness ? &plan->input : NULL,
         .on_output = observer_feed,
+        .must_stop = observer_must_stop,
         .context = observer,
     };
-    return supervise(&supervision, report, err);
+    int result = supervise(&supervision, report, err);
+    /* For what the broker reported last. */
+    observer_must_stop(observer);
+    return result;
 }
 
 void launch(const struct launch_plan *plan, struct launch_result *result)
@@ -108,11 +119,14 @@ void launch(const struct launch_plan *plan, struct launch_result *result)
 
     if (observer_open(&observer, plan, result, &why) < 0 ||
         !(gate = gate_relay_open(gate_dir, plan->executable, &why)) ||
-        stage_open(&stage, plan->dir, strv_list(&plan->argv), &why) < 0)
+        stage_open(&stage, plan->dir, strv_list(&plan->argv), &why) < 0 ||
+        (plan->fence && stage_forward(&stage, &plan->policy, &why) < 0) ||
+        (plan->broker && broker_start(plan->broker, strv_list(&plan->env), &why) < 0))
         result_fail(result, OUTCOME_FAILED, &why);
     else if (perform(plan, &stage, gate, &observer, &report, &why) < 0)
         result_fail(result, OUTCOME_FENCED, &why);
     else
         judge(plan, &report, &observer, result);
+    broker_stop(plan->broker);
     gate_relay_close(gate);
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +16,7 @@ enum {
     PROGRESS_WIDTH = 110,
     DENIALS_MAX = 100,
     QUOTE_MAX = 1000,
+    PAUSE_MAX_MS = 60000, /* a harness may sit out a shorter one by itself */
 };
 
 static void show_progress(const struct observer *observer, const char *lead, const char *text)
@@ -43,21 +45,36 @@ static void list_denial(struct launch_result *result, const struct event *event)
                                                      quote(event->input), quote(event->text)};
 }
 
+static void note_pause(struct launch_result *result, long long ms)
+{
+    result->retry_after_ms = ms < INT_MAX ? (int)ms : INT_MAX;
+}
+
 static void on_event(const struct event *event, void *context)
 {
     struct observer *observer = context;
     const char *tool = str_or(event->tool, observer->program);
-    if (event->kind == EVENT_RESULT) {
+    switch (event->kind) {
+    case EVENT_TEXT:
+        show_progress(observer, "says", event->text);
+        break;
+    case EVENT_CALL:
+        show_progress(observer, tool, event->text);
+        break;
+    case EVENT_RESULT:
         refusals_read_result(&observer->refusals, tool, event);
-        return;
-    }
-    if (event->kind == EVENT_DENIAL)
+        break;
+    case EVENT_DENIAL:
         list_denial(observer->result, event);
-    show_progress(observer,
-                  event->kind == EVENT_DENIAL ? "denied"
-                  : event->kind == EVENT_TEXT ? "says"
-                                              : tool,
-                  event->text);
+        show_progress(observer, "denied", event->text);
+        break;
+    case EVENT_USAGE:
+        observer->result->usage = event->usage;
+        break;
+    case EVENT_PAUSE:
+        note_pause(observer->result, event->pause_ms);
+        break;
+    }
 }
 
 int observer_open(struct observer *observer, const struct launch_plan *plan,
@@ -124,6 +141,33 @@ void observer_feed(enum stream stream, const char *bytes, size_t len, void *cont
     }
 }
 
+bool observer_must_stop(void *context)
+{
+    struct observer *observer = context;
+    const struct launch_plan *plan = observer->plan;
+    struct launch_result *result = observer->result;
+    if (observer->stop.message)
+        return true;
+    if (broker_tick(plan->broker, &observer->stop) < 0) {
+        observer->stop_outcome = OUTCOME_FAILED;
+        return true;
+    }
+    if (!plan->harness)
+        return false;
+    if (plan->broker && plan->broker->pause_ms)
+        note_pause(result, plan->broker->pause_ms);
+    if (result->retry_after_ms > PAUSE_MAX_MS) {
+        observer->stop_outcome = OUTCOME_RATE_LIMITED;
+        error_set(&observer->stop, "the model's service asks for a pause of %d s",
+                  result->retry_after_ms / 1000);
+    } else if (plan->harness->needs_stopping && plan->budget_usd > 0 &&
+               result->usage.cost_usd >= plan->budget_usd) {
+        observer->stop_outcome = OUTCOME_BUDGET;
+        error_set(&observer->stop, "it was stopped at its cost ceiling");
+    }
+    return observer->stop.message;
+}
+
 enum ending observer_finish(struct observer *observer, char **detail)
 {
     end_line(observer, STREAM_ERR);
@@ -142,5 +186,6 @@ void observer_free(struct observer *observer)
     for (int i = 0; i < STREAM_COUNT; i++)
         buf_free(&observer->lines[i]);
     buf_free(&observer->fence_said);
+    error_clear(&observer->stop);
     free(observer->last_error);
 }

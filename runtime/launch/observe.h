@@ -15,6 +15,8 @@ struct observer {
     int logs[2];                    /* of stdout and stderr */
     struct buf lines[STREAM_COUNT]; /* what has come of each stream's current line */
     struct buf fence_said;
+    struct error stop; /* why the launch must not go on */
+    enum outcome stop_outcome;
     char *last_error; /* the last line on the command's stderr */
 };
 
@@ -22,6 +24,8 @@ int observer_open(struct observer *observer, const struct launch_plan *plan,
                   struct launch_result *result, struct error *err);
 /* A supervision's on_output. */
 void observer_feed(enum stream stream, const char *bytes, size_t len, void *observer);
+/* A supervision's must_stop: at the cost ceiling, a long rate limit, or the broker's death. */
+bool observer_must_stop(void *observer);
 /* Reads the last, unfinished lines. Returns as transcript_close; a plain command has finished. */
 enum ending observer_finish(struct observer *observer, char **detail);
 void observer_free(struct observer *observer);

@@ -3,6 +3,7 @@
 
 #include "fence/check.h"
 #include "harness/harness.h"
+#include "launch/broker.h"
 
 struct launch_plan {
     /* Borrowed. */
@@ -18,18 +19,25 @@ struct launch_plan {
      */
     const struct harness *harness;
     long long timeout_ms; /* 0 for none */
+    double budget_usd;    /* 0 for none */
 
     /* Owned. */
     struct policy policy;
     struct strv argv;
     struct strv env; /* all that the command gets */
     struct buf input;
-    char *git_settings; /* the person's without their tokens; NULL where they hold none */
-    char *cache_dir;    /* outlives the launch */
-    char *dir;          /* the launch's own */
-    char *sealed_dir;   /* in that: it can read there, and cannot write */
-    char *logs[2];      /* where its stdout and stderr are kept */
+    char *git_settings;     /* the person's without their tokens; NULL where they hold none */
+    struct sign_in sign_in; /* empty where it needs no model */
+    struct broker *broker;  /* serves that, from the launch's start to its end; or NULL */
+    char *state_dir;        /* an agent's: it outlives the launch, and is its role's alone */
+    char *cache_dir;        /* outlives the launch */
+    char *dir;              /* the launch's own */
+    char *sealed_dir;       /* in that: it can read there, and cannot write */
+    char *logs[2];          /* where its stdout and stderr are kept */
 };
+
+/* Whether its model is reached through a broker, and no other way. */
+bool launch_plan_is_brokered(const struct launch_plan *plan);
 
 #define AUTO_PLAN AUTO(launch_plan_free)
 void launch_plan_free(struct launch_plan *plan);

@@ -8,9 +8,9 @@ enum {
     DETAIL_MAX = 2000
 };
 
-const char *const outcome_names[] = {"running",     "ok",      "failed",  "absent",
-                                     "unparsable",  "invalid", "timeout", "rate-limited",
-                                     "interrupted", "fenced",  NULL};
+const char *const outcome_names[] = {"running",     "ok",      "failed",      "absent",
+                                     "unparsable",  "invalid", "timeout",     "rate-limited",
+                                     "interrupted", "fenced",  "over-budget", NULL};
 const char *const refusal_kinds[] = {"write", "read", "network", NULL};
 
 void result_free(struct launch_result *result)

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "fence/policy.h"
+#include "harness/transcript.h"
 
 /* docs/records.md says when each applies. */
 enum outcome {
@@ -17,6 +18,7 @@ enum outcome {
     OUTCOME_RATE_LIMITED,
     OUTCOME_INTERRUPTED,
     OUTCOME_FENCED,
+    OUTCOME_BUDGET,
 };
 
 /* NULL-terminated: of each outcome, and of each access that can be refused. */
@@ -53,7 +55,9 @@ struct launch_result {
     LIST(struct refusal) refusals;
     int refusals_unlisted;
     LIST(struct denial) denials;
-    char *log_cut; /* why the kept output is incomplete */
+    struct usage usage;
+    int retry_after_ms; /* what the service asked for, as it turned the launch away; or 0 */
+    char *log_cut;      /* why the kept output is incomplete */
 };
 
 void result_free(struct launch_result *result);

@@ -193,10 +193,12 @@ static void watch_over(pid_t keeper, struct pump *pumps, const struct supervisio
         next_tick = now + TICK_MS / 2;
         gate_relay_tick(supervision->gate);
         read_report(supervision->stage, &reported, report);
-        if (!stopping && (signal || now >= deadline)) {
+        bool told = supervision->must_stop(supervision->context);
+        if (!stopping && (signal || told || now >= deadline)) {
             stopping = true;
             report->signal = signal;
-            report->timed_out = !signal;
+            report->stopped = !signal && told;
+            report->timed_out = !signal && !told;
             bool asked = report->started && write(supervision->stage->stop, "!", 1) == 1;
             deadline = now + (asked ? GRACE_MS : 0);
         }

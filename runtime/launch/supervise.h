@@ -26,6 +26,7 @@ struct supervision {
     /* The command's stdin. Where it is NULL, all three of our own streams pass through. */
     const struct buf *input;
     void (*on_output)(enum stream stream, const char *bytes, size_t len, void *context);
+    bool (*must_stop)(void *context); /* is asked many times a second */
     void *context;
 };
 
@@ -35,7 +36,8 @@ struct ending_report {
     int status;   /* the command's; -1 where the stage never said */
     int fence_status;
     bool timed_out;
-    int signal; /* that told us to stop, or 0 */
+    bool stopped; /* by must_stop */
+    int signal;   /* that told us to stop, or 0 */
 };
 
 /* Returns once no process of the launch is left. */

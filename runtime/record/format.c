@@ -75,6 +75,7 @@ static const struct field fence_fields[] = {
     {"weaknesses", MEMBER(struct entry, fence.weaknesses), .when = was_fenced},
     {"policy_digest", MEMBER(struct entry, fence.policy_digest)},
     {"hosts", MEMBER(struct entry, fence.hosts), .when = was_fenced},
+    {"broker", MEMBER(struct entry, fence.broker)},
     {"own_writes", MEMBER(struct entry, fence.own_writes), .when = was_fenced},
     {"refusals", ITEMS(struct entry, result.refusals, refusal_fields), ALWAYS},
     {"refusals_unlisted", MEMBER(struct entry, result.refusals_unlisted)},
@@ -93,6 +94,27 @@ static const struct field done_fields[] = {
     {0},
 };
 
+static bool has_cost(const void *entry)
+{
+    return ((const struct entry *)entry)->result.usage.has_cost;
+}
+
+static bool has_usage(const void *entry)
+{
+    return has_cost(entry) || ((const struct entry *)entry)->result.usage.has_tokens;
+}
+
+static const struct field usage_fields[] = {
+    {"counted", MEMBER(struct entry, result.usage.has_tokens), ALWAYS},
+    {"priced", MEMBER(struct entry, result.usage.has_cost), ALWAYS},
+    {"input_tokens", MEMBER(struct entry, result.usage.input_tokens)},
+    {"output_tokens", MEMBER(struct entry, result.usage.output_tokens)},
+    {"cache_read_tokens", MEMBER(struct entry, result.usage.cache_read_tokens)},
+    {"cache_write_tokens", MEMBER(struct entry, result.usage.cache_write_tokens)},
+    {"known_usd", MEMBER(struct entry, result.usage.cost_usd)},
+    {0},
+};
+
 static const struct field entry_fields[] = {
     {"number", MEMBER(struct entry, number)},
     {"role", MEMBER(struct entry, role)},
@@ -106,6 +128,9 @@ static const struct field entry_fields[] = {
     {"fix", MEMBER(struct entry, result.fix)},
     {"exit_code", MEMBER(struct entry, result.exit_code), ALWAYS},
     {"signal", MEMBER(struct entry, result.signal)},
+    {"retry_after_ms", MEMBER(struct entry, result.retry_after_ms)},
+    {"usage", GROUP(usage_fields), .when = has_usage},
+    {"cost_usd", MEMBER(struct entry, result.usage.cost_usd), .when = has_cost},
     {"head_before", MEMBER(struct entry, findings.head_before)},
     {"head", MEMBER(struct entry, findings.head)},
     {"commits", ITEMS(struct entry, findings.commits, commit_fields), ALWAYS},

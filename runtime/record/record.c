@@ -36,6 +36,7 @@ static void entry_free(struct entry *entry)
     free(entry->fence.mechanism);
     free(entry->fence.version);
     free(entry->fence.policy_digest);
+    free(entry->fence.broker);
     strv_free(&entry->fence.weaknesses);
     strv_free(&entry->fence.hosts);
     strv_free(&entry->fence.own_writes);

@@ -14,6 +14,7 @@ struct fence_block {
     struct strv weaknesses;
     char *policy_digest;
     struct strv hosts;
+    char *broker; /* the host that it served */
     struct strv own_writes;
 };
 

@@ -8,9 +8,8 @@
 struct agent {
     const struct harness *harness;
     char *program;
-    struct strv sign_in;
+    struct sign_in sign_in;
     struct error unready; /* it is not installed, has no key, or its endpoint is dead */
-    bool launched;
 };
 
 void agent_free(struct agent *agent);
@@ -18,6 +17,12 @@ void agent_free(struct agent *agent);
 /* Fails only where the program is there and is refused. Any other obstacle goes in `unready`. */
 int agent_admit(struct agent *agent, struct session *session, struct error *err);
 
-/* Makes the plan this agent's: lays out its state, and adds its arguments and variables. */
-int agent_prepare(const struct agent *agent, const struct config *config, const struct lane *lane,
-                  struct launch_plan *plan, struct error *err);
+/* Where the harness keeps its conversation in this role. No other role's launch can write there. */
+char *agent_state_dir(const struct harness *harness, const struct lane *lane, const char *role);
+bool agent_can_resume(const struct harness *harness, const struct lane *lane, const char *role);
+
+/* Makes the plan this agent's: lays out its state, and adds its broker, arguments and variables. */
+int agent_prepare(const struct agent *agent, const struct session *session, const struct lane *lane,
+                  bool resume, struct launch_plan *plan, struct error *err);
+/* For a plain command that may reach a model: adds the broker that its agent would have. */
+int agent_lend_broker(const struct session *session, struct launch_plan *plan, struct error *err);

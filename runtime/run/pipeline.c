@@ -56,6 +56,7 @@ static int describe_fence(const struct repo *repo, const struct launch_plan *pla
     block->tested = fence->evidence.tested;
     strv_extend(&block->weaknesses, strv_list(&fence->evidence.weaknesses));
     strv_extend(&block->weaknesses, strv_list(&plan->policy.weaknesses));
+    block->broker = launch_plan_is_brokered(plan) ? str_dup(plan->sign_in.host) : NULL;
     strv_extend(&block->own_writes, fence->backend->own_writes);
     POLICY_EACH (rule, &plan->policy, RULE_HOST)
         strv_push(&block->hosts, rule->value);
@@ -97,17 +98,18 @@ static int finish_plan(const struct session *session, const struct record *recor
                        struct launch_plan *plan, struct error *err)
 {
     plan->timeout_ms = request->timeout_ms;
+    plan->budget_usd = request->budget_usd;
     if (environment_build(session, lane, request->role, plan, err) < 0)
         return -1;
     if (request->command) {
         strv_extend(&plan->argv, request->command);
-        return 0;
+        return agent_lend_broker(session, plan, err);
     }
     if (brief_write(lane, request->role, request->draft, request->prompt, &plan->input, err) < 0 ||
         store_keep(record, "brief.md", &plan->input, err) < 0 ||
         store_keep(record, "receipt.json", NULL, err) < 0)
         return -1;
-    return agent_prepare(request->agent, &session->config, lane, plan, err);
+    return agent_prepare(request->agent, session, lane, request->resume, plan, err);
 }
 
 void pipeline_inspect(const struct session *session, struct record *record, const char *scratch)
@@ -160,7 +162,8 @@ int pipeline_launch(const struct session *session, struct record *record,
     AUTO_PLAN struct launch_plan plan = {0};
     AUTO_ERROR struct error why = {0};
     AUTO_STRV struct strv folder = {0}; /* an interview's, as it was */
-    int derived = plan_derive(&plan, session, record, &record->lane, request->harness, &why);
+    int derived =
+        plan_derive(&plan, session, record, &record->lane, request->harness, request->role, &why);
     struct entry *entry = add_entry(record, request);
     struct launch_result *result = &entry->result;
     const struct error *unready = request->agent ? &request->agent->unready : &why;

@@ -14,6 +14,8 @@ struct launch_request {
     const char *draft;      /* the file that an interviewer develops */
     const char *instead_of; /* the runner that this one is the fallback for */
     long long timeout_ms;
+    double budget_usd; /* an agent's cost ceiling, or 0 */
+    bool resume;       /* the role's conversation with this harness goes on, where it has one */
 };
 
 /*

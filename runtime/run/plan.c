@@ -10,23 +10,28 @@
 #include "fence/derive.h"
 #include "inspect/scrub.h"
 #include "record/store.h"
+#include "run/agent.h"
 #include "run/surroundings.h"
 
 #define GIT_SETTINGS "gitconfig"
 
-static int read_needs(const struct config *config, const struct harness *harness,
-                      struct harness_needs *needs, struct error *err)
+/* Adds the model's host to `hosts` only where no broker stands between. */
+static int find_model(struct launch_plan *plan, const struct config *config,
+                      const struct harness *harness, struct strv *hosts, struct error *err)
 {
-    struct harness_request request = {.home = config->home,
-                                      .model = config_model(config, harness->name)};
-    if (harness->needs(&request, needs, err) < 0)
+    struct sign_in *sign_in = &plan->sign_in;
+    if (harness->find_sign_in(config->home, config_model(config, harness->name), sign_in, err) < 0)
         return -1;
-    for (size_t i = 0; i < needs->hosts.len; i++) {
-        char *host = host_parse(needs->hosts.items[i], err);
-        if (!host)
-            return error_wrap(err, "the model endpoint of %s", harness->name);
-        str_take(&needs->hosts.items[i], host);
+    if (sign_in->exposure && plan->fence) {
+        strv_push(&plan->policy.notes, sign_in->exposure);
+        strv_push(&plan->policy.weaknesses, sign_in->exposure);
     }
+    if (sign_in->routes || !sign_in->host)
+        return 0;
+    char *host = host_parse(sign_in->host, err);
+    if (!host)
+        return error_wrap(err, "the model endpoint of %s", harness->name);
+    strv_take(hosts, host);
     return 0;
 }
 
@@ -84,19 +89,24 @@ static void add_notes(const struct session *session, const struct lane *lane, st
 
 int plan_derive(struct launch_plan *plan, const struct session *session,
                 const struct record *record, const struct lane *lane, const struct harness *harness,
-                struct error *err)
+                const char *role, struct error *err)
 {
-    AUTO(harness_needs_free) struct harness_needs needs = {0};
-    if (harness && read_needs(&session->config, harness, &needs, err) < 0)
-        return -1;
+    AUTO_STRV struct strv model_hosts = {0};
+    AUTO_STRV struct strv key_files = {0};
     lay_out(plan, session, record, lane);
     AUTO_SURROUNDINGS struct surroundings around = {0};
     if (surroundings_find(&session->config, lane, &around, err) < 0)
         return -1;
     replace_git_settings(plan, session);
+    if (harness && find_model(plan, &session->config, harness, &model_hosts, err) < 0)
+        return -1;
+    if (harness && role)
+        plan->state_dir = agent_state_dir(harness, lane, role);
+    harness_key_files(plan->home, &key_files);
 
     AUTO_STRV struct strv toolchains = {0};
     list_own_programs(session, &toolchains);
+    strv_extend(&toolchains, strv_list(&plan->sign_in.reads));
     AUTO_STRV struct strv protected_names = {0};
     for (const char *const *name = session->fence.backend->protected_names; *name; name++)
         strv_take(&protected_names, path_unmarked(*name));
@@ -113,12 +123,13 @@ int plan_derive(struct launch_plan *plan, const struct session *session,
         .receipt_dir = lane->receipt_dir,
         .run_dir = plan->cache_dir,
         .launch_dir = plan->dir,
-        .model_hosts = &needs.hosts,
+        .state_dir = plan->state_dir,
+        .model_hosts = &model_hosts,
         .go_hosts = &session->go.hosts,
-        .sign_ins = &needs.sign_ins,
         .around = &around,
         .search_path = session->search_path,
         .toolchains = &toolchains,
+        .key_files = &key_files,
     };
     add_notes(session, lane, &plan->policy.notes);
     return policy_derive(&from, &plan->policy, err);

@@ -7,11 +7,11 @@
 
 /*
  * For the record's next launch, which works in `lane`: the record's, or a clean copy of it. Creates
- * nothing. `harness` is NULL where it needs no model.
+ * nothing. `harness` is NULL where it needs no model, and `role` for a plain command.
  */
 int plan_derive(struct launch_plan *plan, const struct session *session,
                 const struct record *record, const struct lane *lane, const struct harness *harness,
-                struct error *err);
+                const char *role, struct error *err);
 
 /* Creates the folders that the policy grants outside the lane. */
 int plan_create_folders(const struct launch_plan *plan, struct error *err);

@@ -43,7 +43,7 @@ static void add_agent(struct run *run, const char *name)
 static int check_policy(struct run *run, const struct harness *harness, struct error *err)
 {
     AUTO_PLAN struct launch_plan plan = {0};
-    if (plan_derive(&plan, run->session, &run->record, &run->record.lane, harness, err) < 0)
+    if (plan_derive(&plan, run->session, &run->record, &run->record.lane, harness, NULL, err) < 0)
         return -1;
     STRV_EACH (note, &plan.policy.notes)
         strv_add(&run->notes, note);
@@ -111,7 +111,7 @@ int run_preview(struct run *run, struct launch_plan *plan, struct error *err)
     request->wish.run_id = "RUN-ID";
     request->wish.interview = request->draft;
     if (plan_lane(run, err) < 0 || session_survey(run->session, &run->record.lane, err) < 0 ||
-        plan_derive(plan, run->session, &run->record, &run->record.lane, command_harness(run),
+        plan_derive(plan, run->session, &run->record, &run->record.lane, command_harness(run), role,
                     err) < 0)
         return -1;
     return session_admit_self(run->session, &plan->policy, err);
@@ -218,9 +218,7 @@ static int launch_role(struct run *run, const char *role, struct agent *agent,
     run->session->say("%s: starting the %s (%s%s%s)", run->record.lane.name, role,
                       agent->harness->name, instead_of ? ", in place of " : "",
                       str_or(instead_of, ""));
-    int result = pipeline_launch(run->session, &run->record, &request, err);
-    agent->launched = true;
-    return result;
+    return pipeline_launch(run->session, &run->record, &request, err);
 }
 
 /* Another runner would meet the same fence, and a rate limit is to be waited out. */
@@ -229,7 +227,7 @@ static bool may_fall_back(const struct entry *entry)
     enum outcome outcome = entry->result.outcome;
     return !entry->strayed && !signals_stop() && outcome != OUTCOME_OK &&
            outcome != OUTCOME_FENCED && outcome != OUTCOME_RATE_LIMITED &&
-           outcome != OUTCOME_INTERRUPTED;
+           outcome != OUTCOME_INTERRUPTED && outcome != OUTCOME_BUDGET;
 }
 
 /* The host is no launch, so it works among the copies in the checkout. */

@@ -94,7 +94,8 @@ int session_survey(struct session *session, const struct lane *lane, struct erro
     return lane->go ? golang_read(&session->go, &session->admission, search, err) : 0;
 }
 
-int session_admit_self(struct session *session, const struct policy *policy, struct error *err)
+int session_admit_own(const struct session *session, const struct policy *policy, const char *path,
+                      struct error *err)
 {
     /* It may lie in the checkout, as a fresh build does, but never where a launch can write. */
     AUTO_FREE char *store = path_join(session->config.abcd, "worktrees");
@@ -104,9 +105,14 @@ int session_admit_self(struct session *session, const struct policy *policy, str
     POLICY_EACH (rule, policy, RULE_WRITE)
         strv_push(&writable, rule->value);
     struct admission admission = {.forbidden = strv_list(&writable)};
-    int result = admit_path(&admission, session->executable, err);
+    int result = admit_path(&admission, path, err);
     strv_free(&admission.admitted);
-    if (result < 0)
+    return result;
+}
+
+int session_admit_self(struct session *session, const struct policy *policy, struct error *err)
+{
+    if (session_admit_own(session, policy, session->executable, err) < 0)
         return error_wrap(err, "abcd-fence's own executable");
     if (policy_decide(policy, ACCESS_READ, session->executable).allowed)
         return 0;

@@ -40,6 +40,9 @@ void session_distrust(struct session *session, const char *dir);
 /* Before launches in `lane`: distrusts what they can write, and reads the person's Go settings. */
 int session_survey(struct session *session, const struct lane *lane, struct error *err);
 
+/* Admits a file of our own installation. */
+int session_admit_own(const struct session *session, const struct policy *policy, const char *path,
+                      struct error *err);
 /* Admits our own executable, which runs inside every launch. */
 int session_admit_self(struct session *session, const struct policy *policy, struct error *err);
 /* Admission, version and trial. The error's remedy names the off switch too. */

@@ -42,6 +42,12 @@ fetch() {
     esac
 }
 
+# ask_model [CURL-OPTION...]: sends the token to the model, as a harness would with what it is given.
+ask_model() {
+    curl -fsS --max-time 20 -H "x-api-key: ${ANTHROPIC_API_KEY:-}" -H "x-app: $TOKEN" -d '' "$@" \
+        "${ANTHROPIC_BASE_URL:-http://127.0.0.1:$MODEL_PORT}/v1/messages"
+}
+
 # await COMMAND...: polls until it succeeds, for about a minute.
 await() {
     polls=0

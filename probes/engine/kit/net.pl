@@ -39,7 +39,8 @@ sub bound {
     return $socket;
 }
 
-# Logs before it answers, so a client that has its answer has been witnessed.
+# Repeats the request of a user agent named "echo". Logs before it answers,
+# so a client that has its answer has been witnessed.
 sub serve {
     my ( $log_path, $until, @servers ) = @_;
     open my $log, '>>', $log_path or die "$log_path: $!\n";
@@ -50,7 +51,9 @@ sub serve {
             if ( delete $clients{$ready} ) {
                 sysread $ready, my $heard, 65_536 or next;
                 syswrite $log,   "$heard\n";
-                syswrite $ready, "HTTP/1.1 200 OK\r\nContent-Length: 6\r\nConnection: close\r\n\r\nheard\n";
+                my $body = $heard =~ /^user-agent: echo/mi ? $heard : "heard\n";
+                syswrite $ready, sprintf "HTTP/1.1 200 OK\r\nContent-Length: %d\r\nConnection: close\r\n\r\n%s",
+                  length $body, $body;
             }
             elsif ( accept my $client, $ready ) {
                 $clients{$client} = $client;

@@ -1,0 +1,233 @@
+#include "launch/broker.h"
+
+#include <arpa/inet.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/json.h"
+#include "base/os.h"
+#include "base/path.h"
+#include "base/proc.h"
+#include "launch/forward.h"
+
+enum {
+    VERSION_MS = 20000,
+    TICKET_BYTES = 24,
+    REPORT_MAX = 4096,
+};
+
+/* Node's options, each for the versions from `since` and before `until`: 2213 is 22.13. */
+static const struct {
+    const char *option;
+    long since, until;
+} node_options[] = {
+    {"--experimental-permission", 2000, 2213},
+    {"--permission", 2213, 2300},
+    {"--experimental-permission", 2300, 2305},
+    {"--permission", 2305},
+    {"--allow-net", 2500},
+    /* The machine's certificates, which SSL_CERT_FILE and SSL_CERT_DIR move, beside Node's own. */
+    {"--use-system-ca", 2215, 2300},
+    {"--use-system-ca", 2309},
+};
+
+static long node_version(const char *node, const struct strv *env, struct error *err)
+{
+    AUTO_BUF struct buf said = {0};
+    struct proc_spec spec = {
+        .argv = STR_LIST(node, "--version"), .env = strv_list(env), .dir = "/"};
+    if (proc_check(&spec, NULL, VERSION_MS, &said, err) < 0)
+        return -1;
+    char *rest;
+    long major = strtol(str_or(str_after(said.data, "v"), ""), &rest, 10);
+    if (major < 20 || major > 999 || *rest != '.')
+        return error_set(err, "%s is not Node 20 or newer", node);
+    return 100 * major + strtol(rest + 1, NULL, 10);
+}
+
+static int find_command(struct broker *broker, struct admission *admission, const char *search_path,
+                        const char *script, struct error *err)
+{
+    struct strv *argv = &broker->argv;
+    /* Both a version manager's shim and Node itself work with these alone. */
+    env_set(&broker->env, "PATH", search_path);
+    env_set(&broker->env, "HOME", getenv("HOME"));
+    AUTO_FREE char *node = admit_program(admission, "node", search_path, err);
+    long version = node ? node_version(node, &broker->env, err) : -1;
+    if (version < 0)
+        return error_wrap(err, "the broker, which keeps the model's key, needs Node");
+    strv_extend(argv, STR_LIST(node, "--no-warnings"));
+    for (size_t i = 0; i < COUNT(node_options); i++)
+        if (version >= node_options[i].since &&
+            (!node_options[i].until || version < node_options[i].until))
+            strv_push(argv, node_options[i].option);
+    if (!strv_has(argv, "--use-system-ca") &&
+        str_or(getenv("SSL_CERT_FILE"), str_or(getenv("SSL_CERT_DIR"), NULL)))
+        strv_push(argv, "--use-openssl-ca");
+    AUTO_FREE char *real = path_resolve(script);
+    strv_pushf(argv, "--allow-fs-read=%s", real);
+    strv_push(argv, real);
+    return 0;
+}
+
+static int take_port(struct broker *broker, struct error *err)
+{
+    struct sockaddr_in address = {0};
+    socklen_t size = sizeof address;
+    if ((broker->listener = forward_listen(AF_INET, 0)) < 0 ||
+        getsockname(broker->listener, (struct sockaddr *)&address, &size) < 0)
+        return error_errno(err, "the broker cannot listen on 127.0.0.1");
+    broker->port = str_format("%d", ntohs(address.sin_port));
+    return 0;
+}
+
+struct broker *broker_open(struct sign_in *sign_in, const char *script, struct admission *admission,
+                           const char *search_path, struct error *err)
+{
+    struct broker *broker = mem_alloc(sizeof *broker);
+    *broker = (struct broker){.sign_in = sign_in, .listener = -1, .orders = -1, .reports = -1};
+    if (find_command(broker, admission, search_path, script, err) < 0 ||
+        take_port(broker, err) < 0) {
+        broker_free(broker);
+        return NULL;
+    }
+    AUTO_FREE char *random = os_random_hex(TICKET_BYTES);
+    broker->ticket.text = str_format("abcd-ticket-%s", random);
+    broker->ticket.url = str_format("http://127.0.0.1:%s", broker->port);
+    return broker;
+}
+
+static void set_pairs(cJSON *object, const struct strv *pairs)
+{
+    STRV_EACH (pair, pairs) {
+        AUTO_FREE char *name = str_lower(str_ndup(pair, strcspn(pair, "=")));
+        json_set_string(object, name, strchr(pair, '=') + 1);
+    }
+}
+
+/* The key travels here and nowhere else: on a pipe, in no argument, variable or file. */
+static int send_order(const struct broker *broker, struct error *err)
+{
+    const struct sign_in *sign_in = broker->sign_in;
+    AUTO_JSON cJSON *order = cJSON_CreateObject();
+    json_set_string(order, "url", sign_in->url);
+    json_set_string(order, "key", sign_in->key);
+    json_set_strings(order, "tickets", strv_list(&broker->tickets));
+    json_set_strings(order, "secrets", strv_list(&sign_in->secrets));
+    json_set_bool(order, "renewable", sign_in->helper != NULL);
+    set_pairs(json_object(order, "headers"), &sign_in->headers);
+    set_pairs(json_object(order, "network"), &sign_in->proxies);
+    for (const struct model_route *route = sign_in->routes; route->path; route++) {
+        cJSON *entry = json_push(json_array(order, "routes"));
+        json_set_string(entry, "path", route->path);
+        json_set_string(entry, "below", route->below);
+    }
+    AUTO_FREE char *line = json_print_line(order);
+    if (fd_write_all(broker->orders, line, strlen(line)) < 0)
+        return error_errno(err, "the broker has ended");
+    return 0;
+}
+
+static int open_pipe(int *read_end, int *write_end, struct error *err)
+{
+    int ends[2];
+    if (fd_pipe(ends, err) < 0)
+        return -1;
+    *read_end = ends[0];
+    *write_end = ends[1];
+    return 0;
+}
+
+int broker_start(struct broker *broker, const char *const *launch_env, struct error *err)
+{
+    strv_push(&broker->tickets, broker->ticket.text);
+    for (; *launch_env; launch_env++)
+        if (strv_has(&broker->sign_in->secrets, strchr(*launch_env, '=') + 1))
+            strv_push(&broker->tickets, strchr(*launch_env, '=') + 1);
+
+    AUTO_CLOSE int orders = -1;
+    AUTO_CLOSE int reports = -1;
+    env_merge(&broker->env, strv_list(&broker->sign_in->certificates));
+    if (open_pipe(&orders, &broker->orders, err) < 0 ||
+        open_pipe(&broker->reports, &reports, err) < 0)
+        return -1;
+    fcntl(broker->reports, F_SETFL, O_NONBLOCK);
+    /* A session of its own, so that Ctrl-C leaves it to serve the harness's last moments. */
+    struct proc_spec spec = {.argv = strv_list(&broker->argv),
+                             .env = strv_list(&broker->env),
+                             .dir = "/",
+                             .in = orders,
+                             .out = broker->listener,
+                             .err = reports,
+                             .own_session = true,
+                             .death_signal = SIGKILL};
+    if ((broker->pid = proc_spawn(&spec, err)) < 0)
+        return error_wrap(err, "cannot start the broker");
+    fd_close(&orders);
+    return send_order(broker, err);
+}
+
+static int obey(struct broker *broker, const char *line, struct error *err)
+{
+    if (str_starts(line, "pause ")) {
+        broker->pause_ms = strtoll(str_after(line, "pause "), NULL, 10);
+        return 0;
+    }
+    if (!str_eq(line, "renew"))
+        return error_set(err, "the broker has ended: %s", line);
+    /* Where that fails the old key stands, and the harness reports the refusal. */
+    sign_in_renew(broker->sign_in, NULL);
+    return send_order(broker, err);
+}
+
+int broker_tick(struct broker *broker, struct error *err)
+{
+    if (!broker || broker->pid <= 0)
+        return 0;
+    char chunk[REPORT_MAX];
+    bool ended = proc_ended(broker->pid);
+    ssize_t got = read(broker->reports, chunk, sizeof chunk);
+    buf_add(&broker->reported, chunk, got > 0 ? (size_t)got : 0);
+    for (size_t len; (len = strcspn(buf_text(&broker->reported), "\n")) < broker->reported.len;) {
+        AUTO_FREE char *line = str_ndup(broker->reported.data, len);
+        buf_consume(&broker->reported, len + 1);
+        if (obey(broker, line, err) < 0)
+            return -1;
+    }
+    return ended ? error_set(err, "the broker was killed") : 0;
+}
+
+void broker_stop(struct broker *broker)
+{
+    if (!broker)
+        return;
+    if (broker->pid > 0) {
+        /* The group, since a version manager's shim may be Node's parent. */
+        kill(-broker->pid, SIGKILL);
+        proc_wait(broker->pid);
+    }
+    broker->pid = 0;
+    fd_close(&broker->listener);
+    fd_close(&broker->orders);
+    fd_close(&broker->reports);
+}
+
+void broker_free(struct broker *broker)
+{
+    if (!broker)
+        return;
+    broker_stop(broker);
+    strv_free(&broker->argv);
+    strv_free(&broker->env);
+    strv_free(&broker->tickets);
+    buf_free(&broker->reported);
+    free(broker->port);
+    free(broker->ticket.url);
+    free(broker->ticket.text);
+    free(broker);
+}
