@@ -144,3 +144,10 @@ teardown() {
     fence policy --lane a --runner none --json
     assert_json .hosts '[]'
 }
+
+@test "output that cannot be written is a failure" {
+    [[ -w /dev/full ]] || skip "there is no /dev/full"
+    run sh -c 'abcd-fence exec --lane a -- echo x >/dev/full'
+    assert_failure 1
+    assert_output --partial "cannot write its output: No space left on device"
+}

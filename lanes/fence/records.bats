@@ -66,3 +66,17 @@ setup() {
     done
     assert_repository_sound
 }
+
+@test "the policy is kept as it was enforced, and equal rules have an equal digest" {
+    inside a true
+    inside a true
+    inside b true
+    kept=$(dirname "$(field a .record)")/.fence/launch-2.policy
+    assert_field a '.launches[1].fence.policy_digest' "$(git hash-object --no-filters "$kept")"
+    grep -qx "write $(field a .worktree)" "$kept"
+    digest=$(field b '.launches[0].fence.rules_digest')
+    assert_field a '[.launches[].fence.rules_digest]' "[\"$digest\",\"$digest\"]"
+    configure '{"runner": {"sandbox": {"hosts": ["example.test"]}}}'
+    inside b true
+    refute [ "$(field b '.launches[1].fence.rules_digest')" = "$digest" ]
+}

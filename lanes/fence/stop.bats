@@ -110,3 +110,15 @@ assert_tidy() {
     inside a 'commit more'
     assert_success
 }
+
+@test "a launch ends at its time limit even while abcd-fence is stopped" {
+    start_fence exec --lane a --timeout 3s -- sh -c 'trap "touch asked; exit" TERM; touch ready; while :; do sleep 0.1; done'
+    eventually lane_has a ready
+    kill -STOP "$PID"
+    eventually lane_has a asked || true
+    kill -CONT "$PID"
+    assert lane_has a asked
+    await_fence
+    assert_failure 124
+    assert_field a '.launches[0].outcome' timeout
+}

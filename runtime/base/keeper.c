@@ -1,5 +1,6 @@
 #include "base/keeper.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/wait.h>
@@ -45,6 +46,15 @@ static void end_fenced(const struct keeper_spec *spec)
         os_sleep_ms(1);
 }
 
+/* Until the child or our parent ends, a signal comes, or it is `until`; 0 is never. */
+static bool is_late(pid_t child, pid_t parent, long long until)
+{
+    while (!proc_ended(child) && getppid() == parent && !signals_wait(TICK_MS))
+        if (until && os_now_ms() >= until)
+            return true;
+    return false;
+}
+
 static int keep(const struct keeper_spec *spec, pid_t parent, struct error *err)
 {
     struct proc_spec child = spec->child;
@@ -57,6 +67,7 @@ static int keep(const struct keeper_spec *spec, pid_t parent, struct error *err)
     os_adopt_orphans();
     os_die_with(parent, SIGTERM);
 
+    AUTO_CLOSE int stop = spec->deadline ? open(spec->stop, O_RDWR | O_NONBLOCK | O_CLOEXEC) : -1;
     child.in = child.out = child.err = 0;
     child.own_group = true;
     child.death_signal = SIGTERM;
@@ -64,11 +75,13 @@ static int keep(const struct keeper_spec *spec, pid_t parent, struct error *err)
     if (pid < 0)
         return -1;
     close(STDIN_FILENO);
-    while (!proc_ended(pid) && getppid() == parent && !signals_wait(TICK_MS))
-        continue;
+    bool late = is_late(pid, parent, spec->deadline);
+    if (late && write(stop, "!", 1) == 1)
+        is_late(pid, parent, os_now_ms() + KEEPER_ASKED_MS);
+    fd_close(&stop);
     int status = end_child(pid);
     end_fenced(spec);
-    return status;
+    return late ? KEEPER_LATE : status;
 }
 
 pid_t keeper_spawn(const struct keeper_spec *spec, struct error *err)

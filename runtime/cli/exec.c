@@ -11,8 +11,10 @@ static int report(const struct run *run, bool created)
 {
     const struct lane *lane = &run->record.lane;
     const struct launch_result *result = &run_last(run)->result;
-    if (result->detail) {
-        cli_say("%s: %s", lane->name, outcome_names[result->outcome]);
+    bool set_up = !str_eq(run_last(run)->role, ROLE_SETUP);
+    if (result->detail || !set_up) {
+        cli_say("%s: %s%s", lane->name,
+                set_up ? "" : "lanes.setup: ", outcome_names[result->outcome]);
         render_detail(result, cli_say);
     }
     render_refusals(result, run->session->config.home, cli_say);
@@ -21,7 +23,8 @@ static int report(const struct run *run, bool created)
         cli_say("this ran in the lane %s: %s", lane->name, lane->worktree.path);
     if (result->outcome == OUTCOME_TIMEOUT || result->outcome == OUTCOME_INTERRUPTED)
         return cli_run_status(run);
-    return result->exit_code < 0 ? EXIT_FAILED : result->exit_code;
+    return !set_up || (result->exit_code <= 0 && result->outcome != OUTCOME_OK) ? EXIT_FAILED
+                                                                                : result->exit_code;
 }
 
 static int exec(const char *const *argv, struct error *err)

@@ -90,6 +90,7 @@ void lane_free(struct lane *lane)
     free(lane->created);
     free(lane->base);
     worktree_free(&lane->worktree);
+    strv_free(&lane->included);
     free(lane->kept_dir);
     free(lane->receipt_dir);
     free(lane->interview_folder);

@@ -22,6 +22,7 @@ struct lane {
     bool go;      /* its base has a go.mod */
     bool adopted; /* its worktree and branch were there before it */
     struct worktree worktree;
+    struct strv included; /* the ignored files that were copied into it, sorted */
 
     char *kept_dir;         /* outside the checkout, until the lane is removed */
     char *receipt_dir;      /* in that: where a launch finds its brief, and leaves its receipt */

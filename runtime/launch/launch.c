@@ -49,7 +49,10 @@ static void judge(const struct launch_plan *plan, const struct ending_report *re
 {
     AUTO_FREE char *told = NULL;
     enum ending ending = observer_finish(observer, &told);
-    const char *last_error = plan->harness ? observer->last_error : NULL;
+    const char *last_error = plan->harness ? observer->last_error : observer->tail.data;
+    AUTO_FREE char *unwritten = report->write_error ? str_format("cannot write its output: %s",
+                                                                 strerror(report->write_error))
+                                                    : NULL;
     result->started = report->started;
     result->exit_code = report->status;
     result->signal = report->signal;
@@ -67,6 +70,8 @@ static void judge(const struct launch_plan *plan, const struct ending_report *re
         result_set(result, OUTCOME_ABSENT, last_error);
     else if (report->status < 0)
         result_set(result, OUTCOME_FAILED, "it was killed, or its fence was, before it ended");
+    else if (unwritten)
+        result_set(result, OUTCOME_FAILED, unwritten);
     else if (ending == ENDING_RATE_LIMIT)
         result_set(result, OUTCOME_RATE_LIMITED, told);
     else if (ending == ENDING_BUDGET)
@@ -96,7 +101,8 @@ static int perform(const struct launch_plan *plan, struct stage *stage, struct g
         .stage = stage,
         .gate = gate,
         .timeout_ms = plan->timeout_ms,
-        .input = plan->harness ? &plan->input : NULL,
+        .input = plan->harness || plan->captured ? &plan->input : NULL,
+        .sealed_output = plan->harness,
         .on_output = observer_feed,
         .must_stop = observer_must_stop,
         .context = observer,

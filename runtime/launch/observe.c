@@ -17,6 +17,7 @@ enum {
     DENIALS_MAX = 100,
     QUOTE_MAX = 1000,
     PAUSE_MAX_MS = 60000, /* a harness may sit out a shorter one by itself */
+    TAIL_MAX = 1900,
 };
 
 static void show_progress(const struct observer *observer, const char *lead, const char *text)
@@ -117,6 +118,14 @@ static void end_line(struct observer *observer, enum stream stream)
     buf_truncate(line, 0);
 }
 
+static void keep_tail(struct buf *tail, const char *bytes, size_t len)
+{
+    for (size_t i = len > TAIL_MAX ? len - TAIL_MAX : 0; i < len; i++)
+        buf_addc(tail, (char)(bytes[i] ? bytes[i] : ' '));
+    if (tail->len > TAIL_MAX)
+        buf_consume(tail, tail->len - TAIL_MAX);
+}
+
 void observer_feed(enum stream stream, const char *bytes, size_t len, void *context)
 {
     struct observer *observer = context;
@@ -125,6 +134,8 @@ void observer_feed(enum stream stream, const char *bytes, size_t len, void *cont
         str_take(&observer->result->log_cut, str_dup(strerror(errno)));
         fd_close(&observer->logs[stream]);
     }
+    if (stream != STREAM_FENCE && observer->plan->captured)
+        keep_tail(&observer->tail, bytes, len);
     if (stream == STREAM_OUT) {
         if (observer->transcript)
             transcript_feed(observer->transcript, bytes, len);
@@ -187,5 +198,6 @@ void observer_free(struct observer *observer)
         buf_free(&observer->lines[i]);
     buf_free(&observer->fence_said);
     error_clear(&observer->stop);
+    buf_free(&observer->tail);
     free(observer->last_error);
 }

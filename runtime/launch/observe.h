@@ -17,6 +17,7 @@ struct observer {
     struct buf fence_said;
     struct error stop; /* why the launch must not go on */
     enum outcome stop_outcome;
+    struct buf tail;  /* the end of a captured command's output */
     char *last_error; /* the last line on the command's stderr */
 };
 

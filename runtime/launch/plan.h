@@ -18,6 +18,7 @@ struct launch_plan {
     /* An agent prints a transcript and reads `input`. A plain command, for NULL, gets our streams.
      */
     const struct harness *harness;
+    bool captured;        /* a plain command gets none of our streams after all */
     long long timeout_ms; /* 0 for none */
     double budget_usd;    /* 0 for none */
 

@@ -74,6 +74,11 @@ void stage_hide(const struct stage *stage)
     }
 }
 
+char *stage_stop_path(const struct stage *stage)
+{
+    return path_join(stage->dir, STOP);
+}
+
 void stage_close(struct stage *stage)
 {
     fd_close(&stage->stop);

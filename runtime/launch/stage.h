@@ -31,6 +31,8 @@ int stage_forward(const struct stage *stage, const struct policy *policy, struct
 /* Once the stage holds its ends. A FIFO that has a name can be written even on a read-only mount.
  */
 void stage_hide(const struct stage *stage);
+/* The name of its `stop`, which is there until the stage starts. */
+char *stage_stop_path(const struct stage *stage);
 void stage_close(struct stage *stage);
 
 /*

@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -16,7 +17,6 @@
 #include "base/text.h"
 
 enum {
-    GRACE_MS = 5000,
     TICK_MS = 100,
     CHUNK = 1 << 16,
     REPORT_MAX = 4096,
@@ -30,6 +30,7 @@ struct pump {
     int to;   /* -1 for a stream that is only observed */
     struct buf held;
     size_t sent;
+    int error; /* of a write, unless its reader had gone */
 };
 
 struct plumbing {
@@ -60,6 +61,17 @@ static int connect_pipe(int *ours, int *theirs, bool inward, struct error *err)
     return 0;
 }
 
+static int connect_socket(int *ours, int *theirs, struct error *err)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) < 0)
+        return error_errno(err, "cannot make a socket pair");
+    fcntl(*ours = ends[0], F_SETFD, FD_CLOEXEC);
+    fcntl(*theirs = ends[1], F_SETFD, FD_CLOEXEC);
+    fcntl(*ours, F_SETFL, O_NONBLOCK);
+    return 0;
+}
+
 static int copy_of(int stream)
 {
     return fcntl(stream, F_DUPFD_CLOEXEC, 3);
@@ -77,9 +89,11 @@ static int plumbing_open(struct plumbing *plumbing, const struct supervision *su
     bool through = !supervision->input;
     bool share_in = through && fstat(0, &in) == 0 && (S_ISFIFO(in.st_mode) || S_ISCHR(in.st_mode));
     bool share_out = through && isatty(1);
+    int *out = &pumps[STREAM_OUT].from;
     if ((!share_in && connect_pipe(&pumps[INPUT].to, &plumbing->theirs[0], true, err) < 0) ||
         (!share_out &&
-         connect_pipe(&pumps[STREAM_OUT].from, &plumbing->theirs[1], false, err) < 0) ||
+         (supervision->sealed_output ? connect_socket(out, &plumbing->theirs[1], err)
+                                     : connect_pipe(out, &plumbing->theirs[1], false, err)) < 0) ||
         connect_pipe(&pumps[STREAM_FENCE].from, &plumbing->theirs[2], false, err) < 0)
         return -1;
     pumps[STREAM_ERR].from = fd_steal(&supervision->stage->errors);
@@ -123,7 +137,8 @@ static void pump_write(struct pump *pump)
         write(pump->to, pump->held.data + pump->sent, left < PIPE_BUF ? left : PIPE_BUF);
     pump->sent += wrote > 0 ? (size_t)wrote : 0;
     if (wrote < 0 && errno != EAGAIN && errno != EINTR) {
-        /* The reader has gone, and the writer learns it as it would without us. */
+        /* The writer learns of it as it would of a reader that has gone. */
+        pump->error = errno == EPIPE ? 0 : errno;
         fd_close(&pump->to);
         fd_close(&pump->from);
     }
@@ -176,33 +191,31 @@ static void read_report(const struct stage *stage, struct buf *text, struct endi
     }
 }
 
-/* The command gets SIGTERM and a grace; then the keeper does the same to the mechanism. */
+/*
+ * On a signal the command gets SIGTERM and a grace; then the keeper does the same to the mechanism.
+ * The keeper does all of that at the deadline, since Ctrl-Z can stop us.
+ */
 static void watch_over(pid_t keeper, struct pump *pumps, const struct supervision *supervision,
                        struct ending_report *report)
 {
     AUTO_BUF struct buf reported = {0};
-    long long deadline =
-        supervision->timeout_ms ? os_now_ms() + supervision->timeout_ms : LLONG_MAX;
-    long long next_tick = 0;
-    for (bool stopping = false; !proc_ended(keeper);) {
+    long long patience = LLONG_MAX;
+    for (long long next_tick = 0; !proc_ended(keeper);) {
         pump_all(pumps, PUMPS, supervision, TICK_MS);
-        int signal = signals_stop();
         long long now = os_now_ms();
         if (now < next_tick)
             continue;
         next_tick = now + TICK_MS / 2;
         gate_relay_tick(supervision->gate);
         read_report(supervision->stage, &reported, report);
-        bool told = supervision->must_stop(supervision->context);
-        if (!stopping && (signal || told || now >= deadline)) {
-            stopping = true;
-            report->signal = signal;
-            report->stopped = !signal && told;
-            report->timed_out = !signal && !told;
+        if (patience == LLONG_MAX &&
+            (signals_stop() || supervision->must_stop(supervision->context))) {
+            report->signal = signals_stop();
+            report->stopped = !report->signal;
             bool asked = report->started && write(supervision->stage->stop, "!", 1) == 1;
-            deadline = now + (asked ? GRACE_MS : 0);
+            patience = now + (asked ? KEEPER_ASKED_MS : 0);
         }
-        if (now >= deadline)
+        if (now >= patience)
             kill(keeper, SIGTERM);
     }
     read_report(supervision->stage, &reported, report);
@@ -217,15 +230,19 @@ int supervise(const struct supervision *supervision, struct ending_report *repor
         pumps[i].from = pumps[i].to = -1;
     if (signals_catch(err) < 0 || plumbing_open(&plumbing, supervision, err) < 0)
         return -1;
-    struct keeper_spec spec = {.child = {.argv = supervision->argv,
-                                         .env = supervision->env,
-                                         .dir = supervision->dir,
-                                         .in = plumbing.theirs[0],
-                                         .out = plumbing.theirs[1],
-                                         .err = plumbing.theirs[2]},
-                               .lock = supervision->alive_lock,
-                               .child_temp = supervision->scratch,
-                               .own_dir = supervision->own_dir};
+    AUTO_FREE char *stop = stage_stop_path(supervision->stage);
+    struct keeper_spec spec = {
+        .child = {.argv = supervision->argv,
+                  .env = supervision->env,
+                  .dir = supervision->dir,
+                  .in = plumbing.theirs[0],
+                  .out = plumbing.theirs[1],
+                  .err = plumbing.theirs[2]},
+        .lock = supervision->alive_lock,
+        .deadline = supervision->timeout_ms ? os_now_ms() + supervision->timeout_ms : 0,
+        .stop = stop,
+        .child_temp = supervision->scratch,
+        .own_dir = supervision->own_dir};
     pid_t keeper = keeper_spawn(&spec, err);
     if (keeper < 0)
         return -1;
@@ -235,12 +252,17 @@ int supervise(const struct supervision *supervision, struct ending_report *repor
 
     watch_over(keeper, pumps, supervision, report);
     report->fence_status = proc_wait(keeper);
+    report->timed_out =
+        spec.deadline && report->fence_status == KEEPER_LATE && os_now_ms() >= spec.deadline;
     /* What is still in the pipes. Only a launch that ended by itself waits for a slow reader. */
     for (bool waiting = false;;) {
         bool moved = pump_all(pumps, STREAM_COUNT, supervision, waiting ? TICK_MS : 0);
         waiting = !signals_stop() && !report->timed_out &&
                   (is_holding(&pumps[STREAM_OUT]) || is_holding(&pumps[STREAM_ERR]));
         if (!moved && !waiting)
-            return 0;
+            break;
     }
+    report->write_error =
+        pumps[STREAM_OUT].error ? pumps[STREAM_OUT].error : pumps[STREAM_ERR].error;
+    return 0;
 }

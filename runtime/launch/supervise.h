@@ -25,6 +25,7 @@ struct supervision {
     long long timeout_ms; /* 0 for none */
     /* The command's stdin. Where it is NULL, all three of our own streams pass through. */
     const struct buf *input;
+    bool sealed_output; /* its stdout is a socket, which no other process can open through /proc */
     void (*on_output)(enum stream stream, const char *bytes, size_t len, void *context);
     bool (*must_stop)(void *context); /* is asked many times a second */
     void *context;
@@ -36,8 +37,9 @@ struct ending_report {
     int status;   /* the command's; -1 where the stage never said */
     int fence_status;
     bool timed_out;
-    bool stopped; /* by must_stop */
-    int signal;   /* that told us to stop, or 0 */
+    bool stopped;    /* by must_stop */
+    int write_error; /* why our own stdout or stderr did not take its output, or 0 */
+    int signal;      /* that told us to stop, or 0 */
 };
 
 /* Returns once no process of the launch is left. */

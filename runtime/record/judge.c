@@ -19,12 +19,12 @@ bool judge_passed(const struct entry *entry)
            (!judge_is_review(entry->role) || entry->receipt.verdict == VERDICT_APPROVE);
 }
 
-/* The last launch of this role; for NULL, the last that was inspected. */
+/* The last launch of this role; for NULL, the last that left a head. */
 static const struct entry *last_launch(const struct record *record, const char *role)
 {
     const struct entry *found = NULL;
     LIST_EACH (entry, record->launches)
-        if (role ? str_eq(entry->role, role) : entry->findings.head != NULL)
+        if (role ? str_eq(entry->role, role) : entry->findings.head && !entry->clean)
             found = entry;
     return found;
 }
@@ -72,11 +72,18 @@ bool judge_is_as_left(const struct record *record, const char *head)
     return entry ? left_head(record, entry, head) : str_eq(head, record->lane.base);
 }
 
+static bool is_awaited(const struct record *record, const char *role)
+{
+    return strv_has(&record->reviews_asked, role) && !last_launch(record, role);
+}
+
 enum lane_state judge_review(const struct record *record, const char *head)
 {
     enum lane_state review = STATE_UNREVIEWED;
     for (const char *const *role = review_roles; *role; role++) {
         const struct entry *entry = last_launch(record, *role);
+        if (is_awaited(record, *role) && !str_eq(head, record->lane.base))
+            review = STATE_UNDECIDED;
         if (!entry)
             continue;
         if (entry->receipt.verdict == VERDICT_REJECT)
@@ -115,13 +122,17 @@ static int refuse_blockers(const struct record *record, const struct strv *accep
 static int refuse_review(const struct record *record, enum lane_state review, struct error *err)
 {
     AUTO_BUF struct buf roles = {0};
-    for (const char *const *role = review_roles; *role; role++)
-        if (last_launch(record, *role))
+    const char *undecided = "its last review ended without a verdict";
+    for (const char *const *role = review_roles; *role; role++) {
+        if (is_awaited(record, *role))
+            undecided = "a review of it was asked for, and has not run";
+        if (is_awaited(record, *role) || last_launch(record, *role))
             buf_addf(&roles, " --role %s", *role);
+    }
     error_set(err, "%s",
               review == STATE_REJECTED ? "its review rejected it"
               : review == STATE_STALE  ? "its head is not the one that its review approved"
-                                       : "its last review ended without a verdict");
+                                       : undecided);
     return error_fix(err, "abcd-fence run --lane %s%s%s PROMPT", record->lane.name,
                      review == STATE_REJECTED ? " --role implementer" : "", buf_text(&roles));
 }

@@ -8,7 +8,7 @@ enum lane_state {
     STATE_UNREVIEWED,
     STATE_APPROVED,
     STATE_REJECTED,
-    STATE_UNDECIDED, /* it gave no verdict */
+    STATE_UNDECIDED, /* it gave no verdict, or was asked for and has not run */
     STATE_STALE,     /* it was of another head */
 
     STATE_RUNNING,

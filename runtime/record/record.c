@@ -37,6 +37,7 @@ static void entry_free(struct entry *entry)
     free(entry->fence.version);
     free(entry->fence.policy_digest);
     free(entry->fence.broker);
+    free(entry->fence.rules_digest);
     strv_free(&entry->fence.weaknesses);
     strv_free(&entry->fence.hosts);
     strv_free(&entry->fence.own_writes);
@@ -79,6 +80,7 @@ void record_free(struct record *record)
     free(record->landings.items);
     blockers_free(&record->blockers);
     blockers_free(&record->notices);
+    strv_free(&record->reviews_asked);
     snapshot_free(&record->pending);
     lane_free(&record->lane);
     free(record->base_ref);

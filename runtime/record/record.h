@@ -13,6 +13,7 @@ struct fence_block {
     bool tested;
     struct strv weaknesses;
     char *policy_digest;
+    char *rules_digest;
     struct strv hosts;
     char *broker; /* the host that it served */
     struct strv own_writes;
@@ -45,6 +46,8 @@ struct receipt {
     enum verdict verdict;
 };
 
+#define ROLE_SETUP "setup"
+
 /* One launch. */
 struct entry {
     int number; /* from 1 */
@@ -59,6 +62,7 @@ struct entry {
     struct findings findings; /* its blockers have moved to the record */
     struct receipt receipt;
     bool strayed;
+    bool clean; /* it worked in a clean copy, so it saw `findings.head` and did not leave it */
 };
 
 struct landing {
@@ -77,6 +81,7 @@ struct record {
     blocker_list notices;
     LIST(struct entry) launches;
     LIST(struct landing) landings;
+    struct strv reviews_asked; /* roles */
 
     /* What a later command needs to finish the work of one that died. */
     struct snapshot pending; /* while the last launch is running */

@@ -46,8 +46,8 @@ static void add_duty(const struct lane *lane, const char *role, const char *draf
                  draft);
     else if (judge_is_review(role))
         buf_addf(brief,
-                 "Judge the commits %s..HEAD in %s against the task below. Leave the work as "
-                 "it is; if you must change it, commit here. Never push.\n",
+                 "Judge the commits %s..HEAD in %s against the task below. Change nothing and "
+                 "commit nothing: say in your report what must change. Never push.\n",
                  lane->base, lane->worktree.path);
     else
         buf_addf(brief,
@@ -90,17 +90,22 @@ static void add_receipt(const struct lane *lane, const char *role, struct buf *b
         lane->receipt_dir, lane->run_id, lane->name, str_or(lane->worktree.branch, ""),
         lane->worktree.branch ? "\"<the full id of each commit that you made>\"" : "",
         review ? ",\n     \"verdict\": \"<approve or reject>\"" : "",
-        review ? "A rejection ends the run.\n\n" : "");
+        review ? "End your last message with a line that gives the same verdict, as \"Verdict: "
+                 "<approve or reject>\".\n\n"
+               : "");
 }
 
-int brief_write(const struct lane *lane, const char *role, const char *draft,
-                const struct buf *prompt, struct buf *brief, struct error *err)
+int brief_write(const struct lane *lane, const struct brief *brief, struct buf *text,
+                struct error *err)
 {
-    add_duty(lane, role, draft, brief);
-    add_limits(lane, brief);
-    add_receipt(lane, role, brief);
-    buf_adds(brief, draft ? "# The record\n\n" : "# The task\n\n");
-    buf_add(brief, prompt->data, prompt->len);
+    add_duty(lane, brief->role, brief->draft, text);
+    if (judge_is_review(brief->role) && brief->setup)
+        buf_addf(text, "\nNothing is installed here yet. To build or test, first run:\n\n%s\n",
+                 brief->setup);
+    add_limits(lane, text);
+    add_receipt(lane, brief->role, text);
+    buf_adds(text, brief->draft ? "# The record\n\n" : "# The task\n\n");
+    buf_add(text, brief->prompt->data, brief->prompt->len);
 
     AUTO_FREE char *path = path_join(lane->receipt_dir, "brief.md");
     AUTO_FREE char *receipt = path_join(lane->receipt_dir, "receipt.json");
@@ -108,5 +113,5 @@ int brief_write(const struct lane *lane, const char *role, const char *draft,
     if (dir_make(lane->receipt_dir, 0700, err) < 0 || dir_remove(path, err) < 0 ||
         dir_remove(receipt, err) < 0)
         return -1;
-    return file_write(path, brief->data, brief->len, 0600, err);
+    return file_write(path, text->data, text->len, 0600, err);
 }

@@ -6,9 +6,16 @@
 /* Reads a task as people save it; "-" is stdin. */
 int brief_read_task(const char *path, struct buf *text, struct error *err);
 
+struct brief {
+    const char *role;
+    const char *draft; /* an interview's, or NULL */
+    const struct buf *prompt;
+    const char *setup; /* lanes.setup, which has not run where a reviewer works; or NULL */
+};
+
 /*
- * Appends the brief of `role` to `brief`, with `prompt` byte for byte at its end, writes it as
- * brief.md, and removes the receipt of any earlier launch. `draft` is an interview's, or NULL.
+ * Appends the brief to `text`, with its prompt byte for byte at the end, writes that as brief.md,
+ * and removes the receipt of any earlier launch.
  */
-int brief_write(const struct lane *lane, const char *role, const char *draft,
-                const struct buf *prompt, struct buf *brief, struct error *err);
+int brief_write(const struct lane *lane, const struct brief *brief, struct buf *text,
+                struct error *err);

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "lane/create.h"
 #include "record/store.h"
+#include "run/include.h"
 #include "run/pipeline.h"
 
 int lanes_plan(struct record *record, const struct repo *repo, const struct lane_wish *wish,
@@ -29,12 +30,14 @@ int lanes_plan(struct record *record, const struct repo *repo, const struct lane
 }
 
 /* The record comes first, so that a later command can undo half of a lane. */
-int lanes_create(struct record *record, struct error *err)
+int lanes_create(struct record *record, const struct config *config, struct strv *notes,
+                 struct error *err)
 {
     if (!lane_owns_worktree(&record->lane))
         return store_save(record, err);
     record->partial = true;
-    if (store_save(record, err) == 0 && lane_create(&record->lane, err) == 0) {
+    if (store_save(record, err) == 0 && lane_create(&record->lane, err) == 0 &&
+        include_copy(&record->lane, config, notes, err) == 0) {
         record->partial = false;
         if (store_save(record, err) == 0)
             return 0;
@@ -62,7 +65,7 @@ static int finish_launch(const struct session *session, struct record *record, c
     struct entry *entry = record_running(record);
     if (gone < 0)
         return -1;
-    if (record->lane.kind != LANE_INTERVIEW) {
+    if (record->pending.head) {
         if (dir_remove(scratch, err) < 0 || dir_make(scratch, 0700, err) < 0)
             return -1;
         pipeline_inspect(session, record, scratch);

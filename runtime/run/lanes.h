@@ -8,8 +8,9 @@
 /* Loads the lane that is wished for where it exists. Otherwise plans it, and creates nothing. */
 int lanes_plan(struct record *record, const struct repo *repo, const struct lane_wish *wish,
                struct error *err);
-/* Makes a planned lane, whose lock is held. */
-int lanes_create(struct record *record, struct error *err);
+/* Makes a planned lane, whose lock is held, and adds to `notes` what was copied into it. */
+int lanes_create(struct record *record, const struct config *config, struct strv *notes,
+                 struct error *err);
 /* Removes all that the lane owns, and its record. */
 int lanes_remove(struct record *record, struct error *err);
 

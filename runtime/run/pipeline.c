@@ -15,10 +15,13 @@
 #include "record/judge.h"
 #include "record/store.h"
 #include "run/brief.h"
+#include "run/clean.h"
+#include "run/describe.h"
 #include "run/environment.h"
 #include "run/interview.h"
 #include "run/plan.h"
 #include "run/receipt.h"
+#include "run/verdict.h"
 
 enum {
     COMMAND_SHOWN = 2000
@@ -26,7 +29,8 @@ enum {
 
 static struct entry *add_entry(struct record *record, const struct launch_request *request)
 {
-    AUTO_FREE char *line = request->command ? text_shell_line(request->command) : NULL;
+    AUTO_FREE char *line =
+        request->command ? text_shell_line(request->command) : str_dup(request->line);
     struct entry *entry = LIST_ADD(record->launches);
     *entry = (struct entry){
         .number = (int)record->launches.len,
@@ -34,33 +38,11 @@ static struct entry *add_entry(struct record *record, const struct launch_reques
         .runner = str_dup(request->agent ? request->harness->name : "exec"),
         .instead_of = str_dup(request->instead_of),
         .command = line ? text_clip(line, COMMAND_SHOWN) : NULL,
+        .clean = request->clean,
         .started = os_timestamp(OS_RFC3339),
         .result = {OUTCOME_RUNNING, .exit_code = -1},
     };
     return entry;
-}
-
-static int describe_fence(const struct repo *repo, const struct launch_plan *plan,
-                          struct fence_block *block, struct error *err)
-{
-    const struct checked_fence *fence = plan->fence;
-    block->mechanism = str_dup(fence ? fence->backend->name : "none");
-    if (!fence)
-        return 0;
-    AUTO_BUF struct buf text = {0};
-    policy_text(&plan->policy, &text);
-    struct git_call hash = {.args = STR_LIST("hash-object", "--stdin"), .input = &text};
-    if (!(block->policy_digest = git_line(repo, &hash, err)))
-        return -1;
-    block->version = str_dup(fence->evidence.version);
-    block->tested = fence->evidence.tested;
-    strv_extend(&block->weaknesses, strv_list(&fence->evidence.weaknesses));
-    strv_extend(&block->weaknesses, strv_list(&plan->policy.weaknesses));
-    block->broker = launch_plan_is_brokered(plan) ? str_dup(plan->sign_in.host) : NULL;
-    strv_extend(&block->own_writes, fence->backend->own_writes);
-    POLICY_EACH (rule, &plan->policy, RULE_HOST)
-        strv_push(&block->hosts, rule->value);
-    return 0;
 }
 
 static int take_snapshot(const struct session *session, struct record *record, const char *scratch,
@@ -78,19 +60,43 @@ static int take_snapshot(const struct session *session, struct record *record, c
     return -1;
 }
 
+static int write_excludes(const struct session *session, const struct launch_plan *plan,
+                          const struct strv *placeholders, struct error *err)
+{
+    AUTO_FREE char *excludes = placeholders_excludes(&session->repo, placeholders);
+    AUTO_FREE char *path = path_join(plan->sealed_dir, ENVIRONMENT_EXCLUDES);
+    return file_write_text(path, excludes, err);
+}
+
 /* The record says what is pending before anything in the lane is touched that needs undoing. */
 static int prepare_lane(const struct session *session, struct record *record,
                         const struct launch_plan *plan, struct error *err)
 {
     bool interview = record->lane.kind == LANE_INTERVIEW;
-    if (plan_create_folders(plan, err) < 0 ||
-        (!interview && take_snapshot(session, record, plan->sealed_dir, err) < 0))
-        return -1;
-    AUTO_FREE char *excludes = placeholders_excludes(&session->repo, &record->pending.placeholders);
-    AUTO_FREE char *path = path_join(plan->sealed_dir, ENVIRONMENT_EXCLUDES);
-    if (file_write_text(path, excludes, err) < 0 || store_save(record, err) < 0)
+    if ((!interview && take_snapshot(session, record, plan->sealed_dir, err) < 0) ||
+        write_excludes(session, plan, &record->pending.placeholders, err) < 0 ||
+        store_save(record, err) < 0)
         return -1;
     return interview ? 0 : lane_arm(&record->lane, &record->pending, err);
+}
+
+/* Nothing is pending, and nothing is inspected: the launch can write no part of the lane. */
+static int prepare_clean(const struct session *session, struct record *record, struct lane *clean,
+                         const struct launch_plan *plan, struct error *err)
+{
+    struct findings *findings = &record_running(record)->findings;
+    AUTO_STRV struct strv placeholders = {0};
+    AUTO_FREE char *head = worktree_head(&record->lane.worktree);
+    if (!git_is_id(head))
+        return error_set(err, "the lane's branch, %s, is gone", clean->worktree.branch);
+    findings->head_before = str_dup(head);
+    findings->head = str_dup(head);
+    if (store_save(record, err) < 0 || clean_make(clean, head, session, err) < 0)
+        return -1;
+    placeholders_missing(&clean->worktree, session->fence.backend->protected_names, &placeholders);
+    if (write_excludes(session, plan, &placeholders, err) < 0)
+        return -1;
+    return placeholders_create(&clean->worktree, &placeholders, err);
 }
 
 static int finish_plan(const struct session *session, const struct record *record,
@@ -101,11 +107,18 @@ static int finish_plan(const struct session *session, const struct record *recor
     plan->budget_usd = request->budget_usd;
     if (environment_build(session, lane, request->role, plan, err) < 0)
         return -1;
-    if (request->command) {
+    plan->captured = request->line;
+    if (request->command)
         strv_extend(&plan->argv, request->command);
+    else if (request->line && request->clean && session->config.setup)
+        strv_extend(&plan->argv, STR_LIST("sh", "-c", "sh -c \"$1\" && exec sh -c \"$2\"", "sh",
+                                          session->config.setup, request->line));
+    else if (request->line)
+        strv_extend(&plan->argv, STR_LIST("sh", "-c", request->line));
+    if (!request->agent)
         return agent_lend_broker(session, plan, err);
-    }
-    if (brief_write(lane, request->role, request->draft, request->prompt, &plan->input, err) < 0 ||
+    struct brief brief = {request->role, request->draft, request->prompt, session->config.setup};
+    if (brief_write(lane, &brief, &plan->input, err) < 0 ||
         store_keep(record, "brief.md", &plan->input, err) < 0 ||
         store_keep(record, "receipt.json", NULL, err) < 0)
         return -1;
@@ -132,6 +145,23 @@ static int take_receipt(const struct record *record, const struct lane *lane, st
     if (receipt_collect(lane, entry->role, entry->findings.head, &text, &entry->receipt, err) < 0)
         return -1;
     return text.len ? store_keep(record, "receipt.json", &text, err) : 0;
+}
+
+/* A rejection stands however the launch ended, so that spoiling it wins no second review. */
+static void check_review(const struct lane *clean, const struct launch_plan *plan,
+                         struct entry *entry)
+{
+    AUTO_ERROR struct error fault = {0};
+    enum verdict *verdict = &entry->receipt.verdict;
+    verdict_confirm(plan->logs[0], plan->harness, verdict, &fault);
+    if (*verdict == VERDICT_APPROVE && entry->result.log_cut)
+        error_set(&fault, "its transcript is incomplete, so its approval cannot be confirmed");
+    else if (*verdict == VERDICT_APPROVE && clean_moved(clean, entry->findings.head))
+        error_set(&fault, "it committed, so what it approved is not the lane's head");
+    if (!fault.message)
+        return;
+    *verdict = VERDICT_NONE;
+    result_set(&entry->result, OUTCOME_INVALID, fault.message);
 }
 
 static void check_agent(const struct record *record, const struct lane *lane, const char *draft,
@@ -162,19 +192,24 @@ int pipeline_launch(const struct session *session, struct record *record,
     AUTO_PLAN struct launch_plan plan = {0};
     AUTO_ERROR struct error why = {0};
     AUTO_STRV struct strv folder = {0}; /* an interview's, as it was */
-    int derived =
-        plan_derive(&plan, session, record, &record->lane, request->harness, request->role, &why);
+    AUTO(clean_remove) struct lane clean = {0};
+    const struct lane *lane = request->clean ? &clean : &record->lane;
+    if (request->clean)
+        clean_plan(&clean, &record->lane, session);
+    int derived = plan_derive(&plan, session, record, lane, request->harness, request->role, &why);
     struct entry *entry = add_entry(record, request);
     struct launch_result *result = &entry->result;
     const struct error *unready = request->agent ? &request->agent->unready : &why;
 
-    if (derived < 0 || describe_fence(&session->repo, &plan, &entry->fence, &why) < 0) {
+    if (derived < 0 || describe_fence(record, lane, &plan, entry, &why) < 0) {
         result_fail(result, OUTCOME_FENCED, &why);
     } else if (unready->message) {
         result_fail(result, unready->code == ENOENT ? OUTCOME_ABSENT : OUTCOME_FAILED, unready);
     } else if ((request->draft && interview_stamp(request->draft, &folder, &why) < 0) ||
-               prepare_lane(session, record, &plan, &why) < 0 ||
-               finish_plan(session, record, &record->lane, request, &plan, &why) < 0) {
+               plan_create_folders(&plan, &why) < 0 ||
+               (request->clean ? prepare_clean(session, record, &clean, &plan, &why)
+                               : prepare_lane(session, record, &plan, &why)) < 0 ||
+               finish_plan(session, record, lane, request, &plan, &why) < 0) {
         result_fail(result, OUTCOME_FAILED, &why);
     } else {
         launch(&plan, result);
@@ -185,7 +220,9 @@ int pipeline_launch(const struct session *session, struct record *record,
     if (record->pending.head)
         pipeline_inspect(session, record, plan.sealed_dir);
     if (request->agent)
-        check_agent(record, &record->lane, request->draft, &folder, entry);
+        check_agent(record, lane, request->draft, &folder, entry);
+    if (judge_is_review(request->role) && result->started)
+        check_review(lane, &plan, entry);
     entry->ended = os_timestamp(OS_RFC3339);
     int saved = pipeline_record(record, err);
     if (plan.dir)

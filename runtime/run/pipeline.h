@@ -4,15 +4,22 @@
 #include "record/record.h"
 #include "run/agent.h"
 
-/* An agent's launch sets `agent`, `role` and `prompt`; a plain command's sets `command`. */
+/*
+ * An agent's launch sets `agent`, `role` and `prompt`. A command that gets our streams sets
+ * `command`. A shell line of the configuration's sets `line` and `role`: its output is only kept,
+ * and the end of that is the detail of a failure.
+ */
 struct launch_request {
     const struct harness *harness; /* whose model the policy must allow; may be NULL */
     const char *const *command;
+    const char *line;
     const struct agent *agent; /* one that is unready is recorded in place of a launch */
     const char *role;
     const struct buf *prompt;
     const char *draft;      /* the file that an interviewer develops */
     const char *instead_of; /* the runner that this one is the fallback for */
+    bool clean; /* in a clean copy of the lane, where a `line` follows lanes.setup; reviews must be
+                 */
     long long timeout_ms;
     double budget_usd; /* an agent's cost ceiling, or 0 */
     bool resume;       /* the role's conversation with this harness goes on, where it has one */

@@ -8,6 +8,7 @@
 #include "base/signals.h"
 #include "git/git.h"
 #include "record/judge.h"
+#include "record/store.h"
 #include "run/brief.h"
 #include "run/interview.h"
 #include "run/lanes.h"
@@ -192,7 +193,7 @@ int run_start(struct run *run, struct error *err)
         return -1;
     if (!run->record.stored) {
         run->record.base_ref = merge_branch_of(&run->session->repo, run->request.wish.base);
-        if (lanes_create(&run->record, err) < 0)
+        if (lanes_create(&run->record, &run->session->config, &run->notes, err) < 0)
             return -1;
     }
     return owner_claim(&run->record, err);
@@ -213,6 +214,7 @@ static int launch_role(struct run *run, const char *role, struct agent *agent,
         .prompt = run->request.prompt,
         .draft = run->request.draft,
         .instead_of = instead_of,
+        .clean = judge_is_review(role),
         .timeout_ms = run->request.timeout_ms,
     };
     run->session->say("%s: starting the %s (%s%s%s)", run->record.lane.name, role,
@@ -225,8 +227,8 @@ static int launch_role(struct run *run, const char *role, struct agent *agent,
 static bool may_fall_back(const struct entry *entry)
 {
     enum outcome outcome = entry->result.outcome;
-    return !entry->strayed && !signals_stop() && outcome != OUTCOME_OK &&
-           outcome != OUTCOME_FENCED && outcome != OUTCOME_RATE_LIMITED &&
+    return !entry->strayed && entry->receipt.verdict != VERDICT_REJECT && !signals_stop() &&
+           outcome != OUTCOME_OK && outcome != OUTCOME_FENCED && outcome != OUTCOME_RATE_LIMITED &&
            outcome != OUTCOME_INTERRUPTED && outcome != OUTCOME_BUDGET;
 }
 
@@ -237,7 +239,40 @@ static int hand_to_host(struct run *run, const char *role, struct error *err)
     AUTO_FREE char *folder = lane.receipt_dir = path_join(run->record.copy_dir, lane.name);
     AUTO_BUF struct buf brief = {0};
     run->host_brief = path_join(folder, "brief.md");
-    return brief_write(&lane, role, run->request.draft, run->request.prompt, &brief, err);
+    if (store_save(&run->record, err) < 0)
+        return -1;
+    return brief_write(&lane, &(struct brief){role, run->request.draft, run->request.prompt},
+                       &brief, err);
+}
+
+/*
+ * Only a new lane is set up. After a failure an agent tries again, and a command does not, so that
+ * one can look into it.
+ */
+static bool needs_setup(const struct run *run)
+{
+    const struct entry *last = NULL;
+    bool used = false;
+    LIST_EACH (entry, run->record.launches) {
+        last = str_eq(entry->role, ROLE_SETUP) ? entry : last;
+        used |= !entry->clean;
+    }
+    return run->session->config.setup && !run->request.draft &&
+           (!used || (last && last->result.outcome != OUTCOME_OK && !run->request.command));
+}
+
+/* Returns 1 where the lane is ready to work in. */
+static int set_up(struct run *run, struct error *err)
+{
+    struct launch_request request = {.line = run->session->config.setup,
+                                     .role = ROLE_SETUP,
+                                     .timeout_ms = run->request.timeout_ms};
+    if (!needs_setup(run))
+        return 1;
+    run->session->say("%s: running lanes.setup", run->record.lane.name);
+    if (pipeline_launch(run->session, &run->record, &request, err) < 0)
+        return -1;
+    return judge_passed(run_last(run));
 }
 
 int run_perform(struct run *run, struct error *err)
@@ -247,7 +282,13 @@ int run_perform(struct run *run, struct error *err)
         run->session->say("warning: %s", warning);
     STRV_EACH (note, &run->notes)
         run->session->say("note: %s", note);
+    for (const char *const *role = request->roles; role && *role; role++)
+        if (judge_is_review(*role) && find_agent(run, route(run, *role)))
+            strv_add(&run->record.reviews_asked, *role);
     if (request->command) {
+        int ready = set_up(run, err);
+        if (ready <= 0)
+            return ready;
         struct launch_request plain = {.harness = command_harness(run),
                                        .command = request->command,
                                        .timeout_ms = request->timeout_ms};
@@ -258,6 +299,9 @@ int run_perform(struct run *run, struct error *err)
         struct agent *agent = find_agent(run, route(run, role));
         if (!agent)
             return hand_to_host(run, role, err);
+        int ready = judge_is_review(role) ? 1 : set_up(run, err);
+        if (ready <= 0)
+            return ready;
         struct agent *fallback = fallback_for(run, agent);
         if (launch_role(run, role, agent, NULL, err) < 0 ||
             (fallback && may_fall_back(run_last(run)) &&
