@@ -16,10 +16,10 @@ wrap(process, "emit", (emit, self, given) =>
 );
 
 // Yarn opens its settings in HOME whatever it is told, and stops at one that the fence hides. It gets
-// the copy beside this file instead.
-const names = (process.env.ABCD_FENCE_REDIRECT || "").split(" ").filter(Boolean);
+// a copy instead.
+const files = (process.env.ABCD_FENCE_REDIRECT || "").split("\n").filter(Boolean);
 const home = process.env.HOME || "/";
-const copies = new Map(names.map((name) => [path.join(home, name), path.join(__dirname, name)]));
+const copies = new Map(files.map((file) => [path.join(home, path.basename(file)), file]));
 if (copies.size)
   for (const name of ["access", "exists", "existsSync", "readFile", "readFileSync"])
     wrap(fs, name, (call, self, [file, ...rest]) => call.call(self, copies.get(file) || file, ...rest));

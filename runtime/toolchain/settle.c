@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "base/dir.h"
+#include "base/helper.h"
 #include "base/path.h"
 #include "toolchain/java.h"
 #include "toolchain/rcfile.h"
@@ -17,7 +18,7 @@ struct settling {
     const char *ours;
     struct strv own;       /* NAME=PATH */
     struct strv files;     /* of the project, once a row has asked */
-    struct strv redirects; /* the hidden files in HOME that Yarn reads */
+    struct strv redirects; /* the copies of hidden files that Yarn reads */
 };
 
 static bool recognised(struct settling *settling, const char *markers)
@@ -106,16 +107,22 @@ static void point_at_settings(struct settling *settling, const struct rcfile *fi
     set_defaults(settling, file->set, strv_list(&known),
                  env_get(strv_list(&settling->own), file->name));
     if (file->yarn_reads)
-        strv_push(&settling->redirects, file->name);
+        strv_push(&settling->redirects, path);
 }
 
 static void settle_node(struct settling *settling)
 {
     if (!recognised(settling, "package.json"))
         return;
-    AUTO_FREE char *names = strv_join(&settling->redirects, " ");
+    AUTO_ERROR struct error failure = {0};
+    AUTO_FREE char *preload = helper_find("preload.cjs", &failure);
+    if (!preload) {
+        strv_pushf(settling->notes, "Yarn is not set up: %s", failure.message);
+        return;
+    }
+    AUTO_FREE char *names = strv_join(&settling->redirects, "\n");
     AUTO_FREE char *options =
-        str_format("--require \"%s/" TOOLCHAIN_PRELOAD "\" %s", settling->copies,
+        str_format("--require \"%s\" %s", preload,
                    str_or(env_get(strv_list(settling->env), "NODE_OPTIONS"), ""));
     env_set(settling->env, "NODE_OPTIONS", str_trim(options));
     if (*names && recognised(settling, "yarn.lock .yarnrc*"))

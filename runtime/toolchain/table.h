@@ -48,7 +48,6 @@ extern const struct toolchain toolchains[];
 #define TOOLCHAIN_COPIES_VARIABLE "ABCD_FENCE_COPIES"
 #define TOOLCHAIN_OURS_VARIABLE "ABCD_FENCE_OURS"
 
-#define TOOLCHAIN_PRELOAD "preload.cjs"
 #define TOOLCHAIN_NAME_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_"
 
 /* The word with its variables filled in from `env`, or NULL. */

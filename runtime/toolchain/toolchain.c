@@ -6,7 +6,6 @@
 
 #include "base/dir.h"
 #include "base/file.h"
-#include "base/helper.h"
 #include "base/path.h"
 #include "toolchain/rcfile.h"
 #include "toolchain/table.h"
@@ -120,15 +119,6 @@ static int write_copy(const char *dir, const char *name, const char *text, struc
     return dir_make_parent(path, 0700, err) < 0 ? -1 : file_write_text(path, text, err);
 }
 
-static int copy_preload(const char *dir, struct error *err)
-{
-    AUTO_FREE char *path = helper_find(TOOLCHAIN_PRELOAD, err);
-    AUTO_BUF struct buf script = {0};
-    if (!path || file_read(path, RCFILE_MAX, &script, err) < 0)
-        return -1;
-    return write_copy(dir, TOOLCHAIN_PRELOAD, script.data, err);
-}
-
 int toolchain_copy_settings(const struct toolchain_place *place, const struct strv *withheld,
                             const char *const *env, struct strv *notes, struct error *err)
 {
@@ -150,5 +140,5 @@ int toolchain_copy_settings(const struct toolchain_place *place, const struct st
         if (write_copy(place->copies, file->name, clean, err) < 0)
             return -1;
     }
-    return copy_preload(place->copies, err);
+    return 0;
 }
