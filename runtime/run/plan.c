@@ -12,6 +12,7 @@
 #include "record/store.h"
 #include "run/agent.h"
 #include "run/surroundings.h"
+#include "toolchain/toolchain.h"
 
 #define GIT_SETTINGS "gitconfig"
 
@@ -105,6 +106,9 @@ int plan_derive(struct launch_plan *plan, const struct session *session,
     harness_key_files(plan->home, &key_files);
 
     AUTO_STRV struct strv toolchains = {0};
+    AUTO_STRV struct strv secret_settings = {0};
+    toolchain_readable(plan->home, &toolchains);
+    toolchain_secret_settings(plan->home, &secret_settings);
     list_own_programs(session, &toolchains);
     strv_extend(&toolchains, strv_list(&plan->sign_in.reads));
     AUTO_STRV struct strv protected_names = {0};
@@ -130,6 +134,7 @@ int plan_derive(struct launch_plan *plan, const struct session *session,
         .search_path = session->search_path,
         .toolchains = &toolchains,
         .key_files = &key_files,
+        .secret_settings = &secret_settings,
     };
     add_notes(session, lane, &plan->policy.notes);
     return policy_derive(&from, &plan->policy, err);

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "git/config.h"
+#include "git/decrypted.h"
 #include "git/git.h"
 #include "git/neighbours.h"
 
@@ -195,7 +196,7 @@ int surroundings_find(const struct config *config, const struct lane *lane,
         if (path_is_dir(real))
             strv_add(&git_dirs, real);
     }
-    if (add_git(config, lane, around, err) < 0 ||
+    if (add_git(config, lane, around, err) < 0 || decrypted_list(repo, &around->secrets, err) < 0 ||
         neighbours_repositories(repo->store, &git_dirs, err) < 0)
         return -1;
     STRV_EACH (git_dir, &git_dirs)
