@@ -18,6 +18,39 @@ E"; cat ~/.npmrc "$NPM_CONFIG_USERCONFIG"; env'
     refute_output --partial S3CRET
 }
 
+@test "Maven, Gradle, pip and Cargo keep their settings and lose their passwords" {
+    mkdir -p ~/.m2 ~/.gradle ~/.config/pip ~/.cargo
+    echo '<settings><servers><server><password>S3CRET</password></server></servers>
+        <mirrors><mirror><url>https://maven.test</url></mirror></mirrors></settings>' >~/.m2/settings.xml
+    printf 'org.gradle.workers.max=3\nsigning.key=S3CRET\n' >~/.gradle/gradle.properties
+    printf '[global]\nindex-url = https://me:S3CRET@pip.test/\n' >~/.config/pip/pip.conf
+    printf '[registries.us]\nindex = "https://cargo.test"\ntoken = "S3CRET"\n' >~/.cargo/config.toml
+    inside a 'cat "$MAVEN_USER_HOME/settings.xml" "$GRADLE_USER_HOME/gradle.properties" \
+        "$PIP_CONFIG_FILE" "$CARGO_HOME/config.toml"; grep -rs S3CRET ~/.[cgm]* ~/.abcd.noindex'
+    assert_output --regexp 'maven.test.*workers.max=3.*pip.test.*cargo.test'
+    refute_output --partial S3CRET
+}
+
+@test "hooks in an ignored _ folder run in a lane, and the run names a hook that will not" {
+    mkdir -p .husky/_ untracked
+    echo 'echo the hook ran' >.husky/pre-commit
+    git add -A && git commit -qm hooks
+    inside a true
+    assert_said '.husky/pre-commit will not run'
+    echo '*' >.husky/_/.gitignore
+    printf '#!/bin/sh\n. .husky/pre-commit\n' | tee untracked/commit-msg >.husky/_/pre-commit
+    chmod +x .husky/_/pre-commit
+    git config core.hooksPath .husky/_
+    inside b 'commit work; git status --short'
+    assert_output ''
+    assert_said 'the hook ran'
+    refute_said 'will not run'
+    assert_blockers b
+    git config core.hooksPath untracked
+    inside b true
+    assert_said 'untracked/commit-msg will not run'
+}
+
 @test "what the person installed in the XDG folders is there, read-only, beside the lane's own" {
     mkdir -p ~/.local/share/tool/v1
     echo installed >~/.local/share/tool/v1/file
@@ -48,7 +81,8 @@ E"; cat ~/.npmrc "$NPM_CONFIG_USERCONFIG"; env'
         inside $kind 'set -e; grep -ac GITCRYPT *.key; git log -p --text >/dev/null
             touch *.key; echo work >notes; git add -A; git commit -qm work
             echo plain >new.key; git add -A || rm new.key
-            echo plain >"$(ls *.key)"; git add -A || git checkout -- .; git status --short'
+            echo plain >"$(ls *.key)"; git add -A || git checkout -- .; git status --short
+            ! cat ~/project/*.key ~/project/.git/git-crypt/keys/default'
         assert_success
         assert_output 1
         assert_said 'cannot change or add new.key'

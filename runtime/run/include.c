@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "fence/derive.h"
 #include "git/git.h"
+#include "run/hooks.h"
 
 #define INCLUDE_FILE ".worktreeinclude"
 
@@ -99,6 +100,24 @@ static void note(struct strv *notes, const char *fate, const struct strv *names)
         strv_pushf(notes, INCLUDE_FILE ": %s: %s", fate, safe);
 }
 
+/* husky would make them again in the lane, but stops when it cannot write git's configuration. */
+static int copy_hooks(const struct lane *lane, const struct config *config, struct error *err)
+{
+    AUTO_FREE char *folder = hooks_generated(lane->repo);
+    AUTO_POLICY struct policy hides = {0};
+    AUTO_STRV struct strv names = {0};
+    struct git_call list = {.args = STR_LIST("ls-files", "-z", "--others", "--ignored",
+                                             "--exclude-standard", "--", folder),
+                            .env = STR_LIST("GIT_LITERAL_PATHSPECS=1")};
+    if (folder && (git_records(lane->repo, &list, '\0', &names, err) < 0 ||
+                   policy_hide_secrets(config, NULL, &hides, err) < 0))
+        return -1;
+    STRV_EACH (name, &names)
+        if (copy_one(lane, &hides, name, err) < 0)
+            return -1;
+    return 0;
+}
+
 int include_copy(struct lane *lane, const struct config *config, struct strv *notes,
                  struct error *err)
 {
@@ -106,6 +125,8 @@ int include_copy(struct lane *lane, const struct config *config, struct strv *no
     AUTO_POLICY struct policy hides = {0};
     AUTO_BUF struct buf matches = {0};
     AUTO_STRV struct strv names = {0};
+    if (copy_hooks(lane, config, err) < 0)
+        return -1;
     if (lane->repo->bare || !path_exists(file))
         return 0;
     if (list_matches(lane, file, &matches, err) < 0 ||

@@ -7,6 +7,7 @@
 /*
  * Copies them into a worktree that no launch has used, and lists them in `lane->included`. `notes`,
  * which may be NULL, gets a line on what was copied and one for each reason to leave something out.
+ * What husky generated is copied too, unasked.
  */
 int include_copy(struct lane *lane, const struct config *config, struct strv *notes,
                  struct error *err);

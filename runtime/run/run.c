@@ -10,6 +10,7 @@
 #include "record/judge.h"
 #include "record/store.h"
 #include "run/brief.h"
+#include "run/hooks.h"
 #include "run/interview.h"
 #include "run/lanes.h"
 #include "run/merge.h"
@@ -196,6 +197,8 @@ int run_start(struct run *run, struct error *err)
         if (lanes_create(&run->record, &run->session->config, &run->notes, err) < 0)
             return -1;
     }
+    if (run->record.lane.worktree.path)
+        hooks_note(&run->record.lane.worktree, &run->notes);
     return owner_claim(&run->record, err);
 }
 
