@@ -1,10 +1,11 @@
 #include "base/path.h"
 #include "cli/cli.h"
 #include "cli/session.h"
-#include "fence/secrets.h"
+#include "fence/derive.h"
 #include "git/discover.h"
 
-static int open_here(struct session *session, struct strv *notes, struct error *err)
+static int open_here(struct session *session, struct strv *notes, struct strv *weaknesses,
+                     struct error *err)
 {
     if (cli_open(session, err) < 0)
         return -1;
@@ -20,7 +21,10 @@ static int open_here(struct session *session, struct strv *notes, struct error *
     if (go_mod && path_exists(go_mod) && golang_read(&go, &session->admission, search, err) < 0)
         return -1;
     strv_extend(notes, strv_list(&go.notes));
+    derive_chosen_network(&session->config, &policy);
     strv_extend(notes, strv_list(&policy.warnings));
+    strv_extend(notes, strv_list(&policy.asides));
+    strv_extend(weaknesses, strv_list(&policy.weaknesses));
     return 0;
 }
 
@@ -77,7 +81,10 @@ static int check(const char *const *argv, struct error *err)
         return EXIT_REFUSED;
     AUTO_SESSION struct session session = {0};
     AUTO_STRV struct strv notes = {0};
-    bool good = open_here(&session, &notes, err) == 0 && session_require_fence(&session, err) == 0;
+    AUTO_STRV struct strv weaknesses = {0};
+    bool good = open_here(&session, &notes, &weaknesses, err) == 0 &&
+                session_require_fence(&session, err) == 0;
+    strv_extend(&session.fence.evidence.weaknesses, strv_list(&weaknesses));
     if (good)
         session_announce(&session);
     if (json)

@@ -48,6 +48,8 @@ static void print_text(const struct policy *policy, const struct config *config,
     for (enum rule_kind kind = RULE_WRITE; kind < RULE_KINDS; kind++)
         print_rules(policy, kind, config->home);
     cli_print("Every other path is read-only, and every other host is refused.");
+    if (policy->brokered)
+        cli_print("The model at %s is reached only through the launch's broker.", policy->brokered);
     cli_print("Unix sockets are %s.", policy->unix_sockets ? "allowed" : "refused");
     if (set->len)
         cli_print("runner.sandbox.set gives it %s.", variables);
@@ -55,6 +57,8 @@ static void print_text(const struct policy *policy, const struct config *config,
         cli_print("This includes runner.sandbox.projects[\"%s\"].", config->project);
     STRV_EACH (note, &policy->notes)
         cli_print("Note: %s", note);
+    STRV_EACH (aside, &policy->asides)
+        cli_print("Note: %s", aside);
     STRV_EACH (weakness, &policy->weaknesses)
         cli_print("Weakness: %s", weakness);
 }

@@ -30,7 +30,10 @@ static void answer(const struct preview *preview, enum access access, const char
     const struct policy *policy = &preview->plan.policy;
     struct decision decision = policy_decide(policy, access, subject);
     const struct rule *rule = decision.rule;
-    const char *reason = rule ? rule->reason : defaults[access];
+    bool brokered = access == ACCESS_NETWORK && policy_brokers(policy, subject);
+    const char *reason = rule       ? rule->reason
+                         : brokered ? "only the launch's broker reaches the model there"
+                                    : defaults[access];
     AUTO_FREE char *setting = advise_setting(policy, preview->session.config.home, access, subject);
     AUTO_FREE char *advice =
         !setting ? NULL

@@ -24,7 +24,8 @@ char *advise_setting(const struct policy *policy, const char *home, enum access 
     const char *key = "show";
     AUTO_JSON cJSON *entry = NULL;
     struct decision now = policy_decide(policy, access, subject);
-    if (!policy->project || access == ACCESS_WRITE)
+    if (!policy->project || access == ACCESS_WRITE ||
+        (access == ACCESS_NETWORK && policy_brokers(policy, subject)))
         return NULL;
     if (access == ACCESS_NETWORK) {
         key = advise_host(subject, &entry);

@@ -5,8 +5,8 @@
 
 /*
  * One line of JSON for the machine layer, which allows the real path or the host `subject` in this
- * checkout alone. NULL where the policy allows it already, or no setting can: a write, a record, a
- * store that is always hidden, or the person's own `hide`.
+ * checkout alone. NULL where the policy allows it already, or no setting can: a write, a brokered
+ * model, a record, a store that is always hidden, or the person's own `hide`.
  */
 char *advise_setting(const struct policy *policy, const char *home, enum access access,
                      const char *subject);

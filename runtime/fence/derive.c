@@ -107,11 +107,15 @@ static int check_grant(const struct derivation *from, const struct policy *polic
 
 static void add_network(const struct derivation *from, struct policy *policy)
 {
-    const struct config *config = from->config;
     STRV_EACH (host, from->model_hosts)
         policy_add(policy, RULE_HOST, host, "the runner's model endpoint");
     STRV_EACH (host, from->go_hosts)
         policy_add(policy, RULE_HOST, host, "serves Go modules, and the base commit has a go.mod");
+    derive_chosen_network(from->config, policy);
+}
+
+void derive_chosen_network(const struct config *config, struct policy *policy)
+{
     STRV_EACH (host, &config->hosts)
         policy_add(policy, RULE_HOST, host, "runner.sandbox.hosts");
     STRV_EACH (host, &config->registries)
@@ -119,8 +123,17 @@ static void add_network(const struct derivation *from, struct policy *policy)
     STRV_EACH (port, &config->ports)
         policy_add(policy, RULE_PORT, port, "runner.sandbox.ports");
     policy->unix_sockets = config->unix_sockets;
+    if (policy->unix_sockets && os_kind() == OS_LINUX)
+        strv_push(
+            &policy->weaknesses,
+            "runner.sandbox.unix_sockets is on: a launch can talk to a program of yours whose "
+            "socket lies outside the hidden folders and is made after its start, by a relative "
+            "name, or in a container");
     /* On Linux a launch has a loopback of its own, and may always listen there. */
     policy->listen = config->listen && os_kind() == OS_MACOS;
+    if (os_kind() == OS_MACOS && !policy->listen)
+        strv_push(&policy->asides,
+                  "on macOS no test server can start unless runner.sandbox.listen is on");
     if (policy->listen)
         strv_push(&policy->weaknesses, "runner.sandbox.listen is on: a launch can connect to every "
                                        "local port of yours, and be reached from your network");

@@ -42,7 +42,6 @@ struct derivation {
     const struct surroundings *around;
 
     /* Any of these lists may be NULL. */
-    const struct strv *sign_ins;        /* that this launch's harness reads */
     const struct strv *key_files;       /* hold a model's key, and are hidden like any store */
     const struct strv *secret_settings; /* tools' settings that hold a password today */
     const char *search_path;            /* the launch's PATH */
@@ -56,3 +55,5 @@ struct derivation {
 
 /* Fails where a grant is unsafe: too wide, through a link, or with a quote or control character. */
 int policy_derive(const struct derivation *from, struct policy *policy, struct error *err);
+/* The part of it that the person's hosts, registries, ports and sockets add. */
+void derive_chosen_network(const struct config *config, struct policy *policy);

@@ -56,7 +56,9 @@ void policy_free(struct policy *policy)
     }
     free(policy->rules);
     free(policy->project);
+    free(policy->brokered);
     strv_free(&policy->notes);
+    strv_free(&policy->asides);
     strv_free(&policy->warnings);
     strv_free(&policy->weaknesses);
     *policy = (struct policy){0};
@@ -130,6 +132,11 @@ struct decision policy_decide(const struct policy *policy, enum access access, c
     return (access == ACCESS_READ ? decide_read : decide_write)(policy, subject);
 }
 
+bool policy_brokers(const struct policy *policy, const char *host)
+{
+    return policy->brokered && host_allows(policy->brokered, host);
+}
+
 bool policy_connects(const struct policy *policy, const char *path)
 {
     return policy->unix_sockets &&
@@ -168,9 +175,11 @@ cJSON *policy_json(const struct policy *policy)
         }
     }
     json_set_string(json, "project", policy->project);
+    json_set_string(json, "broker", policy->brokered);
     json_set_bool(json, "unix_sockets", policy->unix_sockets);
     json_set_bool(json, "listen", policy->listen);
     json_set_strings(json, "notes", strv_list(&policy->notes));
+    json_set_strings(json, "asides", strv_list(&policy->asides));
     json_set_strings(json, "warnings", strv_list(&policy->warnings));
     json_set_strings(json, "weaknesses", strv_list(&policy->weaknesses));
     return json;

@@ -34,9 +34,12 @@ struct policy {
     struct rule *rules;
     size_t count;
     char *project; /* the key in runner.sandbox.projects under which it can be widened, or NULL */
+    char
+        *brokered; /* the model's host, where a broker outside reaches it for the launch; or NULL */
     bool unix_sockets;
     bool listen;            /* on local ports, where the launch has no network of its own */
     struct strv notes;      /* what was left out, and why */
+    struct strv asides;     /* what this system lacks, which is not worth saying at every run */
     struct strv warnings;   /* settings that do not do what the person meant */
     struct strv weaknesses; /* what the person's settings cost */
 };
@@ -75,6 +78,8 @@ struct decision {
 /* `subject` is a real path or a host. It answers `why`, and vets every reported refusal. */
 struct decision policy_decide(const struct policy *policy, enum access access, const char *subject);
 
+/* Whether `host` is the one that only the broker should reach. */
+bool policy_brokers(const struct policy *policy, const char *host);
 /* Whether a launch can connect to the Unix socket at the real `path`. */
 bool policy_connects(const struct policy *policy, const char *path);
 

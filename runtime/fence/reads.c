@@ -42,8 +42,8 @@ static void add_veils(const struct config *config, struct policy *policy)
         secrets_hide(config, policy, config->home, HOLD_VEIL, "runner.sandbox.reads is strict",
                      NULL);
     if (os_kind() == OS_MACOS) {
-        strv_push(&policy->notes, "macOS has no private /tmp: a launch can read yours, and write "
-                                  "only its own TMPDIR");
+        strv_push(&policy->asides, "macOS has no private /tmp: a launch can read yours, and write "
+                                   "only its own TMPDIR");
         return;
     }
     AUTO_FREE char *temp = path_resolve("/tmp");
@@ -105,7 +105,6 @@ static void open_needs(const struct derivation *from, struct policy *policy)
     STRV_EACH (folder, &folders)
         reveal_programs(&needs, folder, "programs on your PATH");
     strv_free(&needs.searched);
-    reveal_each(policy, from->sign_ins, HOLD_STORE, "this runner's sign-in");
     reveal_each(policy, &config->show, HOLD_STORE, REVEAL_SHOWN);
 }
 
@@ -122,8 +121,7 @@ static void warn_of_missed_project(const struct derivation *from, struct policy 
 int reads_derive(const struct derivation *from, struct policy *policy, struct error *err)
 {
     const struct config *config = from->config;
-    const struct found_secrets found = {.sign_ins = from->sign_ins,
-                                        .key_files = from->key_files,
+    const struct found_secrets found = {.key_files = from->key_files,
                                         .settings = from->secret_settings,
                                         .git = &from->around->secrets,
                                         .dotenvs = &from->around->dotenvs};

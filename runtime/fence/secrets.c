@@ -16,7 +16,7 @@ enum {
 struct hiding {
     const struct config *config;
     struct policy *policy;
-    struct strv open;   /* real paths that `show`, or the harness's need, keeps readable */
+    struct strv open;   /* real paths that `show` keeps readable */
     struct strv lifted; /* those of them that matched something of ours */
     const char *holds;
     enum hold hold;
@@ -169,7 +169,6 @@ static int hide_all(struct hiding *hiding, const struct found_secrets *found, st
     STRV_EACH (path, &spared)
         if (path_is_dir(path))
             reveal_path(hiding->policy, path, HOLD_STORE, "programs, and no secret");
-    reveal_each(hiding->policy, found->sign_ins, HOLD_STORE, "this runner's sign-in");
     reveal_each(hiding->policy, &config->show, HOLD_STORE, REVEAL_SHOWN);
     return 0;
 }
@@ -181,8 +180,6 @@ int policy_hide_secrets(const struct config *config, const struct found_secrets 
     struct hiding hiding = {.config = config, .policy = policy};
     found = found ? found : &none;
     STRV_EACH (path, &config->show)
-        strv_take(&hiding.open, path_resolve(path));
-    STRV_EACH (path, found->sign_ins)
         strv_take(&hiding.open, path_resolve(path));
     int result = hide_all(&hiding, found, err);
     strv_free(&hiding.open);

@@ -7,7 +7,6 @@
 
 /* What the caller found out for one launch. Absolute paths; any list may be NULL. */
 struct found_secrets {
-    const struct strv *sign_ins;  /* that this launch's harness reads, and so are not hidden */
     const struct strv *key_files; /* hold a model's key */
     const struct strv *settings;  /* a tool's settings that hold a password today */
     const struct strv *git;       /* hold a token, or a key that git's configuration names */

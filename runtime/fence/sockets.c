@@ -54,10 +54,6 @@ void sockets_hide_folders(const struct config *config, struct policy *policy)
     for (const char *const *name = folder_variables; *name; name++)
         if (str_starts(getenv(*name), "/"))
             hide_folder(config, getenv(*name), policy);
-    strv_push(&policy->weaknesses,
-              "runner.sandbox.unix_sockets is on: a launch can talk to a program of yours whose "
-              "socket lies outside the hidden folders and is made after its start, by a relative "
-              "name, or in a container");
 }
 
 static void hide_socket(const struct config *config, const char *path, struct policy *policy)

@@ -4,7 +4,7 @@
 #include "config/config.h"
 #include "fence/policy.h"
 
-/* Hides the folders where sockets are made, and names the weakness that remains. */
+/* Hides the folders where sockets are made. */
 void sockets_hide_folders(const struct config *config, struct policy *policy);
 /* Hides each socket that is listening now and that the policy, once complete, leaves in sight. */
 int sockets_hide_live(const struct config *config, struct policy *policy, struct error *err);

@@ -47,7 +47,8 @@ static void count_host(struct launch_result *result, const char *host, char *her
     AUTO_FREE char *name = host_split(host, &port);
     AUTO_FREE char *entry = host_parse(host, NULL);
     AUTO_FREE char *line =
-        entry ? str_format("{\"runner\": {\"sandbox\": {\"hosts\": [\"%s\"]}}}", entry) : NULL;
+        entry && here ? str_format("{\"runner\": {\"sandbox\": {\"hosts\": [\"%s\"]}}}", entry)
+                      : NULL;
     count(result, &(struct refusal){ACCESS_NETWORK, .host = name, .port = (int)port, .allow = line,
                                     .allow_here = here, .tool = tool});
 }

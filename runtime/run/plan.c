@@ -27,6 +27,8 @@ static int find_model(struct launch_plan *plan, const struct config *config,
         strv_push(&plan->policy.notes, sign_in->exposure);
         strv_push(&plan->policy.weaknesses, sign_in->exposure);
     }
+    if (launch_plan_is_brokered(plan))
+        plan->policy.brokered = str_dup(sign_in->host);
     if (sign_in->routes || !sign_in->host)
         return 0;
     char *host = host_parse(sign_in->host, err);

@@ -145,9 +145,9 @@ static int install(const struct strv *commands, struct error *err)
     return 0;
 }
 
-int session_require_fence(struct session *session, struct error *err)
+static int check_or_install(struct session *session, struct error *err)
 {
-    if (session->config.off || session_check(session, err) == 0)
+    if (session_check(session, err) == 0)
         return 0;
     AUTO_STRV struct strv commands = {0};
     if (err->code == ENOENT)
@@ -160,6 +160,18 @@ int session_require_fence(struct session *session, struct error *err)
         return -1;
     error_clear(err);
     return session_check(session, err);
+}
+
+int session_require_fence(struct session *session, struct error *err)
+{
+    const struct checked_fence *fence = &session->fence;
+    AUTO_POLICY struct policy chosen = {0};
+    if (session->config.off)
+        return 0;
+    if (check_or_install(session, err) < 0)
+        return -1;
+    derive_chosen_network(&session->config, &chosen);
+    return fence->backend->supports ? fence->backend->supports(&fence->evidence, &chosen, err) : 0;
 }
 
 void session_announce(const struct session *session)

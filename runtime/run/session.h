@@ -47,7 +47,8 @@ int session_admit_own(const struct session *session, const struct policy *policy
 int session_admit_self(struct session *session, const struct policy *policy, struct error *err);
 /* Admission, version and trial. The error's remedy names the off switch too. */
 int session_check(struct session *session, struct error *err);
-/* The same, unless the fence is off. Where a part is missing it offers the install. */
+/* The same, unless the fence is off. Where a part is missing it offers the install. It also refuses
+ * a setting that this fence cannot enforce. */
 int session_require_fence(struct session *session, struct error *err);
 /* Says that the fence is off, or that its version is untested. */
 void session_announce(const struct session *session);

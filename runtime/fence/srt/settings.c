@@ -3,12 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/dir.h"
 #include "base/os.h"
 #include "base/path.h"
 #include "config/host.h"
 #include "fence/srt/srt.h"
+
+#define UPGRADE "npm install --global " SRT_PACKAGE "@" SRT_NEWEST_TESTED
 
 enum {
     REQUEST_RULES = 84, /* the first tested 0.0.x with network.allowRead, and allowLocalPorts */
@@ -39,10 +42,18 @@ int srt_supports(const struct evidence *evidence, const struct policy *policy, s
         error_set(err,
                   "srt %s cannot keep a host fetch-only, which runner.sandbox.registries needs",
                   evidence->version);
-        return error_fix(err, "npm install --global " SRT_PACKAGE "@" SRT_NEWEST_TESTED
-                              "; or list the host in hosts, where a launch can send to it too");
+        return error_fix(err,
+                         UPGRADE "; or list the host in hosts, where a launch can send to it too");
     }
-    return os_kind() == OS_MACOS ? check_nesting(policy, err) : 0;
+    if (os_kind() == OS_LINUX)
+        return 0;
+    const struct rule *port = policy_next(policy, NULL, RULE_PORT);
+    if (port && !policy->listen && !srt_at_least(evidence, REQUEST_RULES)) {
+        error_set(err, "on macOS srt %s cannot open one local port, which %s needs",
+                  evidence->version, port->reason);
+        return error_fix(err, UPGRADE);
+    }
+    return check_nesting(policy, err);
 }
 
 static void add_text(cJSON *list, const char *text)
@@ -131,7 +142,9 @@ static int deny_protected(const struct dir_entry *entry, void *denied, struct er
     }
     if (str_ends(entry->path, "/.git/config") || str_ends(entry->path, "/.git/hooks"))
         add_path(denied, entry->path);
-    return entry->depth < NAME_DEPTH && !str_eq(entry->name, "node_modules") ? 0 : DIR_SKIP;
+    bool enter = entry->depth < NAME_DEPTH && !str_eq(entry->name, "node_modules") &&
+                 faccessat(entry->parent, entry->name, R_OK | X_OK, 0) == 0;
+    return enter ? 0 : DIR_SKIP;
 }
 
 static int add_files(const struct wrap_request *request, const char *scratch, cJSON *files,
