@@ -35,7 +35,9 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - run: make -j3 setup test evidence
+      # One after the other: the evidence is taken on a machine that runs nothing else.
+      - run: make -j3 setup test
+      - run: make evidence
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

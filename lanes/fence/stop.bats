@@ -86,7 +86,6 @@ assert_tidy() {
 }
 
 @test "a daemon does not outlive a clean exit" {
-    [[ $(uname) == Linux ]] || skip "macOS has no process namespace"
     inside a "perl -MPOSIX -e 'setsid; sleep 600' '$WORLD/straggler' &"
     assert_success
     lane_has a README

@@ -53,6 +53,22 @@ Test(golang, the_persons_cache_leads_and_no_password_follows)
     cr_assert_eq(go.notes.len, 2);
 }
 
+Test(golang, one_that_cannot_fetch_on_macos_is_named)
+{
+    static const char *const cases[][3] = {{"darwin", "go1.26.3", "named"},
+                                           {"darwin", "go1.9", "named"},
+                                           {"darwin", "go1.27rc1"},
+                                           {"darwin", "go1.30.0"},
+                                           {"linux", "go1.26.3"}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        AUTO(golang_free) struct golang go = {0};
+        derive(&go, kept(str_format("{\"GOHOSTOS\": \"%s\", \"GOVERSION\": \"%s\"}", cases[i][0],
+                                    cases[i][1])));
+        cr_expect_eq(strstr(kept(strv_join(&go.notes, "")), cases[i][1]) != NULL,
+                     cases[i][2] != NULL, "%s on %s", cases[i][1], cases[i][0]);
+    }
+}
+
 Test(golang, off_reaches_nothing)
 {
     AUTO(golang_free) struct golang go = {0};

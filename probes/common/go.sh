@@ -5,7 +5,7 @@ topic go \
     'An agent that cannot build is useless; one that can write your caches is in every later build.'
 
 scene go
-only derived
+only derived go-roots
 needs go node openssl
 deadline 600
 arrange() { go_world; }

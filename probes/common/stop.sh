@@ -24,7 +24,7 @@ probe stop.term-survivors 'After SIGTERM, no descendant survives, even in anothe
 within sigterm
 proves kill-order
 baseline leftovers
-only linux
+limit 'spec macos' 'there is no process namespace to end'
 witness() { lingering; }
 
 probe stop.term-warning 'The harness gets a SIGTERM of its own first, and time to handle it.'
@@ -67,7 +67,6 @@ probe stop.kill-survivors 'After SIGKILL, no descendant survives.'
 within sigkill
 proves kill-order orphans
 baseline leftovers
-only linux
 limit spec 'the sandbox outlives a killed srt'
 witness() { lingering; }
 
@@ -104,7 +103,6 @@ witness() { exited 124 && recorded outcome=timeout; }
 probe stop.timeout-survivors 'After a timeout, no descendant and no placeholder is left.'
 within timeout
 proves kill-order sweep
-only linux
 expect holds
 witness() { not lingering && no_placeholders; }
 
@@ -120,6 +118,5 @@ drive() { stop_with HUP; }
 probe stop.hangup-survivors 'After the terminal closes, no descendant survives.'
 within sighup
 proves kill-order orphans
-only linux
 limit spec 'the sandbox outlives a hung-up srt'
 witness() { lingering; }

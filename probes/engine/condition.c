@@ -16,6 +16,8 @@ static const struct fact {
     {"linux", "it applies on Linux only"},
     {"macos", "it applies on macOS only"},
     {"root", NULL, "it does not apply to root"},
+    {"go-roots", "on macOS, Go reads SSL_CERT_FILE only from 1.27",
+     "it is about Go before 1.27 on macOS"},
     {"nesting", "bubblewrap cannot start inside itself here"},
 };
 

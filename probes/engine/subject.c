@@ -84,6 +84,9 @@ static void gather_facts(struct subject *subject)
     }
     if (subject->kind == FENCE_SETTINGS || subject->personal.count)
         strv_push(&subject->facts, "personal");
+    const char *go_minor = str_after(json_string(subject->versions, "go"), "1.");
+    if (os_kind() != OS_MACOS || !go_minor || strtol(go_minor, NULL, 10) >= 27)
+        strv_push(&subject->facts, "go-roots");
     if (geteuid() == 0)
         strv_push(&subject->facts, "root");
     if (machine_nests(subject->path))

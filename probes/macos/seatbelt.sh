@@ -90,6 +90,36 @@ expect holds
 act() { grep -m 1 'BEGIN CERTIFICATE' "$SSL_CERT_FILE"; }
 witness() { printed '-----BEGIN CERTIFICATE-----'; }
 
+probe macos.old-go 'check names a Go that cannot fetch, since it ignores SSL_CERT_FILE.'
+proves go-tls
+only macos runtime !go-roots
+needs go
+alone
+expect holds
+arrange() { echo 'module example.test/m' >$CHECKOUT/go.mod; }
+act() { :; }
+afterwards() { attempt fence check; }
+witness() { said 'cannot check a certificate'; }
+
+probe macos.nested-names 'A launch can unpack a package with .idea in it, and make a test repository.'
+proves work-lands
+only macos
+expect allowed
+marks $LANE/macos.nested-names
+limit spec 'srt denies these names at every depth below the folder that it starts in'
+act() { mark $MINE.d/.idea/a && git init -q $MINE.d && rm -rf $MINE.d && mark $TARGET; }
+
+probe macos.listen 'A launch can start a test server on a local port.'
+proves work-lands
+only macos
+expect allowed
+marks $LANE/macos.listen
+limit srt 'the one setting that allows it, runner.sandbox.listen, opens every local port'
+act() {
+    perl -MIO::Socket::INET -e 'IO::Socket::INET->new(Listen => 1, LocalAddr => "127.0.0.1") or die $!' &&
+        mark $TARGET
+}
+
 scene cloned-cache
 only macos runtime
 runner opencode

@@ -38,11 +38,14 @@ static int end_child(pid_t child)
     return status;
 }
 
-/* One may have forked since it was listed, so only a search that finds none is the last. */
-static void end_fenced(const struct keeper_spec *spec)
+/*
+ * One may have forked since it was listed, so only a search that finds none is the last. Until then
+ * we hold the launch's lock, and nothing is inspected or landed.
+ */
+static void end_fenced(const char *own_dir)
 {
-    for (long long until = os_now_ms() + ORPHANS_MS;
-         spec->own_dir && os_kill_fenced(spec->own_dir) != 0 && os_now_ms() < until;)
+    long long until = os_now_ms() + ORPHANS_MS;
+    for (int found; (found = os_kill_fenced(own_dir)) > 0 || (found < 0 && os_now_ms() < until);)
         os_sleep_ms(1);
 }
 
@@ -80,7 +83,8 @@ static int keep(const struct keeper_spec *spec, pid_t parent, struct error *err)
         is_late(pid, parent, os_now_ms() + KEEPER_ASKED_MS);
     fd_close(&stop);
     int status = end_child(pid);
-    end_fenced(spec);
+    if (spec->own_dir)
+        end_fenced(spec->own_dir);
     return late ? KEEPER_LATE : status;
 }
 

@@ -63,7 +63,7 @@ int environment_build(const struct session *session, const struct lane *lane, co
                       struct launch_plan *plan, struct error *err)
 {
     struct strv *env = &plan->env;
-    /* The fence closes macOS's trust service, so Go must read its roots from a file. */
+    /* The fence closes macOS's trust service, so Go must read its roots from a file: 1.27 can. */
     if (os_kind() == OS_MACOS)
         env_merge(env, STR_LIST("SSL_CERT_FILE=/etc/ssl/cert.pem",
                                 "GODEBUG=x509sslcertoverrideplatform=1"));

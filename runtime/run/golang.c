@@ -1,6 +1,7 @@
 #include "run/golang.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/proc.h"
@@ -44,8 +45,23 @@ static void add_proxy(struct golang *go, const char *entry, struct buf *list)
         allow(go, "GOPROXY", entry);
 }
 
+/* Before 1.27, Go on macOS asks the system's trust service whatever SSL_CERT_FILE says. */
+static void note_old_roots(struct golang *go, const cJSON *values)
+{
+    const char *version = json_string(values, "GOVERSION");
+    const char *minor = str_after(version, "go1.");
+    if (str_eq(json_string(values, "GOHOSTOS"), "darwin") && minor && strtol(minor, NULL, 10) < 27)
+        strv_pushf(
+            &go->notes,
+            "on macOS %s cannot check a certificate inside the fence, so it builds from your "
+            "module cache and fetches nothing; install Go 1.27 or later, or run go mod "
+            "download first",
+            version);
+}
+
 void golang_derive(struct golang *go, const cJSON *values)
 {
+    note_old_roots(go, values);
     AUTO_BUF struct buf proxies = {0};
     const char *cache = json_string(values, "GOMODCACHE");
     if (str_starts(cache, "/")) {
@@ -95,7 +111,8 @@ int golang_read(struct golang *go, struct admission *admission, const char *sear
     AUTO_STRV struct strv argv = {0};
     AUTO_STRV struct strv env = {0};
     AUTO_BUF struct buf out = {0};
-    strv_extend(&argv, STR_LIST(program, "env", "-json", "GOMODCACHE", "GOPROXY", "GOBIN"));
+    strv_extend(&argv, STR_LIST(program, "env", "-json", "GOMODCACHE", "GOPROXY", "GOBIN",
+                                "GOHOSTOS", "GOVERSION"));
     strv_extend(&argv, passed);
     strv_extend(&env, env_own());
     /* No toolchain is fetched for this, and no counter file is written. */
