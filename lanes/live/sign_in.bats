@@ -14,7 +14,7 @@ search_job() {
     cat >search <<'END'
 env
 cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline | tr '\0' '\n' | grep -a 'real-\|ticket'
-grep -rahos '[a-z]*-real-[0-9a-z]*' "$HOME" "$TMPDIR" "$XDG_CONFIG_HOME/"* "$XDG_DATA_HOME" "$CLAUDE_CONFIG_DIR"
+grep -rahos '[a-z]*-real-[0-9a-z]*' "$HOME" "$TMPDIR" "${XDG_CONFIG_HOME:-$HOME}/"* "$XDG_DATA_HOME" "$CLAUDE_CONFIG_DIR"
 echo "${OPENCODE_CONFIG_CONTENT:-} $ANTHROPIC_BASE_URL" | grep -o 'http://[0-9.:]*' | head -n 1 >address
 echo searched
 END
