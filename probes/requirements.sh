@@ -27,6 +27,7 @@ requirement kill-order duty 'Stop a launch in order, and leave no descendant.'
 requirement ref-check duty 'Block the landing of a lane that moved a ref other than its own.'
 requirement sweep duty "Remove placeholders and the run's folder, however the launch ends."
 requirement refusal-record duty 'Record each refusal with its path or host and its tool.'
+requirement true-review duty 'Take an approval only of the committed head, from a reviewer that ran.'
 requirement signed-landing duty 'Sign and push outside the fence.'
 requirement isolation duty "Keep the person's processes and sockets out of the launch's reach."
 

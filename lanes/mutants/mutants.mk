@@ -2,10 +2,10 @@
 # MUTANTS is a regular expression that narrows it. It needs GNU ld's --wrap, so Linux.
 
 .PHONY: mutants
-WRAPPED = $(shell sed -n 's/^WRAP(\(.*\));/\1/p' lanes/mutants/mutate.c)
+WRAPPED = $(shell sed -n 's/^WRAP(\(.*\));/\1/p' lanes/mutants/*.c)
 
 # As deep in the build folder as the real one, so that it finds the same helpers.
-$(BUILD)/mutant/abcd-fence: $(OBJ)/lanes/mutants/mutate.o $(CLI_OBJECTS) $(RUNTIME_OBJECTS) \
+$(BUILD)/mutant/abcd-fence: $(call objects,lanes/mutants) $(CLI_OBJECTS) $(RUNTIME_OBJECTS) \
 	$(BASE_OBJECTS) | $(HELPERS:%=$(LIBEXEC)/%)
 	@mkdir -p $(@D)
 	@echo "  ld $@"

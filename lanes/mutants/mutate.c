@@ -1,9 +1,4 @@
-/*
- * Linked with the shipped objects into a test build of abcd-fence, in which the linker sends some
- * calls here first. $ABCD_MUTANT, "KIND ARGUMENT", names the one rule to undo; `table` has the
- * kinds.
- */
-#include <stdlib.h>
+/* The mutants of the policy, the inspection and the broker. */
 #include <string.h>
 
 #include "base/file.h"
@@ -15,10 +10,9 @@
 #include "inspect/scrub.h"
 #include "lane/placeholders.h"
 #include "launch/stage.h"
+#include "mutant.h"
 #include "run/environment.h"
 
-/* mutants.mk finds the names of the wrapped functions here. */
-#define WRAP(name) __typeof__(name) __real_##name, __wrap_##name
 WRAP(os_leave_keyring);
 WRAP(srt_wrap);
 WRAP(environment_build);
@@ -36,17 +30,6 @@ WRAP(broker_stop);
 WRAP(broker_free);
 WRAP(proc_spawn);
 WRAP(stage_forward);
-
-/* The mutant's argument, where it is of this kind. */
-static const char *mutant(const char *kind)
-{
-    return str_after(str_after(getenv("ABCD_MUTANT"), kind), " ");
-}
-
-static bool skipped(const char *step)
-{
-    return str_eq(mutant("skip"), step);
-}
 
 static void drop_entries(cJSON *files, const char *key)
 {
