@@ -9,14 +9,30 @@
 #include "git/crypt.h"
 #include "toolchain/toolchain.h"
 
-static const char *const inherited[] = {
-    /* Who and where. */
-    "USER", "LOGNAME", "SHELL", "LANG", "LANGUAGE", "TZ", "TERM", "COLORTERM", "NO_COLOR", "CI",
-    "XDG_CONFIG_HOME", "EMAIL", "GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME",
-    "GIT_COMMITTER_EMAIL",
-    /* Which certificates to trust. */
-    "SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE",
-    "GIT_SSL_CAINFO", NULL};
+/* Who and where. */
+static const char *const inherited[] = {"USER",
+                                        "LOGNAME",
+                                        "SHELL",
+                                        "LANG",
+                                        "LANGUAGE",
+                                        "TZ",
+                                        "TERM",
+                                        "COLORTERM",
+                                        "NO_COLOR",
+                                        "CI",
+                                        "XDG_CONFIG_HOME",
+                                        "EMAIL",
+                                        "GIT_AUTHOR_NAME",
+                                        "GIT_AUTHOR_EMAIL",
+                                        "GIT_COMMITTER_NAME",
+                                        "GIT_COMMITTER_EMAIL",
+                                        "SSL_CERT_DIR",
+                                        NULL};
+
+/* Which certificates to trust. With registries the fence sets these, to its own and the person's.
+ */
+static const char *const bundles[] = {"SSL_CERT_FILE",      "NODE_EXTRA_CA_CERTS", "CURL_CA_BUNDLE",
+                                      "REQUESTS_CA_BUNDLE", "GIT_SSL_CAINFO",      NULL};
 
 static const char *const launch_folders[][2] = {
     {"TMPDIR", "tmp"},
@@ -69,10 +85,13 @@ int environment_build(const struct session *session, const struct lane *lane, co
                                 "GODEBUG=x509sslcertoverrideplatform=1"));
     for (const char *const *entry = env_own(); *entry; entry++) {
         AUTO_FREE char *name = str_ndup(*entry, strcspn(*entry, "="));
-        if (str_in(name, inherited) || str_starts(name, "LC_") ||
+        if (str_in(name, inherited) || str_in(name, bundles) || str_starts(name, "LC_") ||
             strv_has(&session->config.env, name))
             env_set(env, name, getenv(name));
     }
+    if (plan->fence && policy_next(&plan->policy, NULL, RULE_FETCH))
+        for (const char *const *name = bundles; *name; name++)
+            env_set(env, *name, NULL);
     env_set(env, "HOME", session->config.home);
     env_set(env, "PATH", session->search_path);
     env_set(env, "PWD", plan->workdir);

@@ -8,6 +8,9 @@ const struct toolchain toolchains[] = {
      .except = "opencode claude Trash pnpm yarn uv pipx virtualenv virtualenvs "
                "containers direnv NuGet",
      .private_own = true},
+    {"certificates", .read = "$SSL_CERT_FILE $SSL_CERT_DIR $NODE_EXTRA_CA_CERTS $CURL_CA_BUNDLE "
+                             "$REQUESTS_CA_BUNDLE $GIT_SSL_CAINFO"},
+    {"husky", .read = CONFIG("husky")},
     {"zsh", .set = "TMPPREFIX=$TMPDIR/zsh"},
 
     /* JavaScript. */
