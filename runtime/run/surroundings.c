@@ -64,26 +64,39 @@ static bool is_dotenv(const char *name)
            str_starts(name, ".envrc") || str_eq(name, ".dev.vars");
 }
 
-static void add_dotenv(struct strv *found, const char *path)
+struct search {
+    struct strv *found;
+    struct strv spared; /* the lanes, whose files are a launch's, and what is hidden anyway */
+};
+
+/* Returns whether `path` is a folder to search. */
+static bool add_dotenv(struct search *search, const char *path)
 {
     struct stat info;
-    if (is_dotenv(path_name(path)) && stat(path, &info) == 0 && S_ISREG(info.st_mode))
-        strv_push(found, path);
+    if (path_within_any(path, strv_list(&search->spared)))
+        return false;
+    if (is_dotenv(path_name(path)) && stat(path, &info) == 0 && !S_ISDIR(info.st_mode))
+        strv_push(search->found, path);
+    return path_is_dir(path) && !str_in(path_name(path), STR_LIST("node_modules", ".git")) &&
+           access(path, R_OK | X_OK) == 0;
 }
 
-static int visit_untracked(const struct dir_entry *entry, void *found, struct error *err)
+static int visit_untracked(const struct dir_entry *entry, void *search, struct error *err)
 {
     (void)err;
-    add_dotenv(found, entry->path);
-    bool enter = entry->type == S_IFDIR && entry->depth < UNTRACKED_DEPTH &&
-                 !str_in(entry->name, STR_LIST("node_modules", ".git")) &&
-                 faccessat(entry->parent, entry->name, R_OK | X_OK, 0) == 0;
-    return enter ? 0 : DIR_SKIP;
+    return add_dotenv(search, entry->path) && entry->depth < UNTRACKED_DEPTH ? 0 : DIR_SKIP;
 }
 
-/* Those that git does not track: the others are in the lane anyway. */
-static int find_dotenvs(const struct config *config, const struct repo *repo, struct strv *found,
-                        struct error *err)
+/* A secret manager may serve .env as a named pipe, which git does not list. */
+static int visit_top(const struct dir_entry *entry, void *search, struct error *err)
+{
+    (void)err;
+    if (entry->type == S_IFIFO)
+        add_dotenv(search, entry->path);
+    return DIR_SKIP;
+}
+
+static int search_untracked(const struct repo *repo, struct search *search, struct error *err)
 {
     AUTO_STRV struct strv names = {0};
     struct git_call list = {.args = STR_LIST("ls-files", "-z", "--others", "--directory")};
@@ -92,13 +105,25 @@ static int find_dotenvs(const struct config *config, const struct repo *repo, st
     STRV_EACH (name, &names) {
         AUTO_FREE char *bare = path_unmarked(name);
         AUTO_FREE char *path = path_join(repo->checkout, bare);
-        if (path_within_any(path, strv_list(&config->hide)))
-            continue;
-        add_dotenv(found, path);
-        if (path_is_dir(path) && !str_eq(path_name(path), "node_modules") &&
-            access(path, R_OK | X_OK) == 0 && dir_walk(path, visit_untracked, found, err) < 0)
+        if (add_dotenv(search, path) && dir_walk(path, visit_untracked, search, err) < 0)
             return -1;
     }
+    return dir_walk(repo->checkout, visit_top, search, err);
+}
+
+/* Those that git does not track: the others are in the lane anyway. */
+static int find_dotenvs(const struct config *config, const struct lane *lane,
+                        struct surroundings *around, struct error *err)
+{
+    struct strv *found = &around->dotenvs;
+    struct search search = {found};
+    strv_extend(&search.spared, strv_list(&config->hide));
+    strv_extend(&search.spared, strv_list(&around->lanes));
+    strv_extend(&search.spared, STR_LIST(config->abcd, lane->worktree.path));
+    int result = search_untracked(lane->repo, &search, err);
+    strv_free(&search.spared);
+    if (result < 0)
+        return -1;
     if (found->len <= DOTENVS_MAX)
         return 0;
     error_set(err, "the checkout has more than %d untracked .env files to hide, such as %s",
@@ -202,5 +227,5 @@ int surroundings_find(const struct config *config, const struct lane *lane,
     STRV_EACH (git_dir, &git_dirs)
         if (add_repository(git_dir, lane, around, err) < 0)
             return -1;
-    return find_dotenvs(config, repo, &around->dotenvs, err);
+    return find_dotenvs(config, lane, around, err);
 }

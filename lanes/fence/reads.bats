@@ -1,0 +1,46 @@
+#!/usr/bin/env bats
+# What a person does about the hides and the network's limits, under the real fence.
+# shellcheck disable=SC2016,SC2154,SC2030,SC2031,SC2088
+
+setup() {
+    load ../helpers
+    load ../lane-helpers
+    world_make
+}
+
+@test "the setting that a refusal ends with allows it, and in this project alone" {
+    echo word >"$HOME/.pgpass"
+    mkdir "$HOME/.ssh"
+    touch "$HOME/.ssh/key"
+    inside a 'cat ~/.ssh/key /tmp/missing; cat ~/.pgpass'
+    assert_failure
+    assert_field a '[.launches[0].fence.refusals[] | [(.path | sub(".*/"; "")), has("allow_here")]]' \
+        '[["key",false],[".pgpass",true]]'
+    configure "$(sed -n 's/.*config.json: //p' <<<"$stderr")"
+    inside a 'cat ~/.pgpass'
+    assert_output word
+    git clone -q . "$HOME/other"
+    cd "$HOME/other"
+    fence why --runner none --json ~/.pgpass
+    assert_json .read.allowed false
+}
+
+@test "a repository with a token in its remote's URL gets a private lane, which lands" {
+    with_remote
+    git remote add secret https://x:fake-secret@example.test/a
+    inside a 'commit one; git remote get-url secret; grep -rs fake-secret ~ || true'
+    assert_success
+    assert_output https://example.test/a
+    assert_said "holds a token"
+    fence land a
+    assert_success
+    assert_equal "$(git -C "$REMOTE" log -1 --format=%s build/a/work)" one
+}
+
+@test "an srt that cannot keep a host fetch-only is refused by name, with nothing created" {
+    configure '{"runner": {"sandbox": {"registries": ["registry.test"]}}}'
+    PATH=$ABCD_TOOLS/srt-previous/bin:$PATH fence exec -- true
+    assert_failure 2
+    assert_said "srt 0.0.79 cannot keep a host fetch-only, which runner.sandbox.registries needs"
+    assert_nothing_created
+}
