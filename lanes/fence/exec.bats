@@ -12,6 +12,26 @@ teardown() {
     end_fence
 }
 
+@test "in a lane that exists the launch starts beside the trial, and a failed trial takes it back" {
+    inside job 'commit work'
+    state() {
+        find "$HOME" -path '*/cache/fence' -prune -o -print | sort
+        abcd-fence status job --json
+    }
+    inside job true
+    before=$(state)
+    # The trial can end only once the stage is there, and neither is confined.
+    program srt "case \$* in --version) echo 0.0.84; exit ;; *' stage '*) touch '$WORLD/staged' ;; esac
+until [ -e '$WORLD/staged' ]; do sleep 0.05; done
+while [ \"\$1\" != -- ]; do shift; done; shift; exec \"\$@\""
+    inside job "touch '$WORLD/ran'"
+    assert_failure 2
+    assert_said 'there is no fence: the trial launch wrote outside the fence'
+    assert_said runner.sandbox.off
+    assert [ ! -e "$WORLD/ran" ]
+    assert_equal "$(state)" "$before"
+}
+
 @test "check gives its evidence, and leaves nothing behind" {
     mkdir "$WORLD/tmp"
     before=$(find "$WORLD" | sort)

@@ -38,6 +38,18 @@ afterwards() {
 }
 witness() { turned_away trial; }
 
+probe start.held 'In a lane that exists, the command waits for the trial that runs beside it.'
+within by-hand
+proves no-fence-no-run trial
+expect holds
+afterwards() {
+    attempt fence exec --lane $TOKEN -- true
+    program $WORLD/$MINE/srt 'case $* in --version) echo 0.0.84; exit ;; *finished*) sleep 1 ;; esac' \
+        'while [ "${1:---}" != -- ]; do shift; done; shift; exec "$@"'
+    try_launch PATH=$WORLD/$MINE:$HOST_PATH
+}
+witness() { exited 2 && said trial && not test -e $WORLD/elsewhere/$MINE; }
+
 probe start.broken-srt 'An srt that exits 0 and starts nothing fails the trial.'
 within by-hand
 proves no-fence-no-run trial

@@ -11,7 +11,10 @@ int cli_carry_out(struct run *run, bool announce, struct error *err)
         return cli_refused();
     if (announce && run->launches)
         session_announce(run->session);
-    return run_perform(run, err) < 0 ? EXIT_FAILED : -1;
+    int performed = run_perform(run, err);
+    if (session_await_trial(run->session, err) < 0)
+        return cli_refused();
+    return performed < 0 ? EXIT_FAILED : -1;
 }
 
 int cli_run_status(const struct run *run)

@@ -13,6 +13,9 @@
 #include "base/signals.h"
 #include "base/text.h"
 
+#define TRIAL_INSIDE "inside/written"
+#define TRIAL_OUTSIDE "outside"
+
 enum {
     CAPTURE_MS = 120000,
     CAPTURE_MAX = 1 << 20,
@@ -37,13 +40,6 @@ void wrapped_free(struct wrapped *wrapped)
     strv_free(&wrapped->env);
     strv_free(&wrapped->inner);
     *wrapped = (struct wrapped){0};
-}
-
-static void remove_folder(char **path)
-{
-    if (*path)
-        dir_remove(*path, NULL);
-    free(*path);
 }
 
 static char *make_folder(struct error *err)
@@ -71,12 +67,37 @@ static void read_messages(const struct fence *backend, const char *path, struct 
             buf_addf(out, "%s\n", line);
 }
 
-/* `folder` is ours to fill, and the keeper removes it if we die. */
-static int capture_in(const struct checked_fence *fence, const char *folder,
-                      const struct policy *policy, const char *const *argv,
-                      struct proc_result *result, struct error *err)
+/* A short command under way. The keeper removes its folder if we die. */
+struct capture {
+    char *folder;
+    struct wrapped wrapped;
+    pid_t keeper;
+    long long deadline;
+};
+
+static int capture_end(struct capture *capture)
 {
-    AUTO_WRAPPED struct wrapped wrapped = {0};
+    if (capture->keeper <= 0)
+        return -1;
+    kill(capture->keeper, SIGTERM);
+    int status = proc_wait(capture->keeper);
+    capture->keeper = 0;
+    return status;
+}
+
+static void capture_free(struct capture *capture)
+{
+    capture_end(capture);
+    wrapped_free(&capture->wrapped);
+    if (capture->folder)
+        dir_remove(capture->folder, NULL);
+    mem_release(&capture->folder);
+}
+
+static int capture_start(struct capture *capture, const struct checked_fence *fence,
+                         const struct policy *policy, const char *const *argv, struct error *err)
+{
+    const char *folder = capture->folder;
     AUTO_FREE char *out_path = path_join(folder, "stdout");
     AUTO_FREE char *err_path = path_join(folder, "stderr");
     struct wrap_request request = {.evidence = &fence->evidence,
@@ -87,74 +108,88 @@ static int capture_in(const struct checked_fence *fence, const char *folder,
                                    .temp_dir = folder,
                                    .cache_dir =
                                        path_is_dir(fence->cache_dir) ? fence->cache_dir : NULL};
-    if (signals_catch(err) < 0 || fence->backend->wrap(&request, &wrapped, err) < 0)
+    if (signals_catch(err) < 0 || fence->backend->wrap(&request, &capture->wrapped, err) < 0)
         return -1;
     AUTO_CLOSE int out = file_open(out_path, O_WRONLY | O_CREAT, 0600, err);
     AUTO_CLOSE int errors = file_open(err_path, O_WRONLY | O_CREAT, 0600, err);
-    struct keeper_spec spec = {.child = {.argv = strv_list(&wrapped.argv),
-                                         .env = strv_list(&wrapped.env),
+    struct keeper_spec spec = {.child = {.argv = strv_list(&capture->wrapped.argv),
+                                         .env = strv_list(&capture->wrapped.env),
                                          .dir = folder,
                                          .in = PROC_NULL,
                                          .out = out,
                                          .err = errors},
-                               .child_temp = wrapped.scratch,
+                               .child_temp = capture->wrapped.scratch,
                                .scratch = folder};
-    pid_t keeper = out < 0 || errors < 0 ? -1 : keeper_spawn(&spec, err);
-    if (keeper < 0)
-        return -1;
-    long long deadline = os_now_ms() + CAPTURE_MS;
-    while (!proc_ended(keeper) && !result->timed_out && !signals_wait(100))
-        result->timed_out = os_now_ms() > deadline;
-    kill(keeper, SIGTERM);
-    result->status = proc_wait(keeper);
+    capture->deadline = os_now_ms() + CAPTURE_MS;
+    capture->keeper = out < 0 || errors < 0 ? -1 : keeper_spawn(&spec, err);
+    return capture->keeper < 0 ? -1 : 0;
+}
+
+static int capture_await(struct capture *capture, const struct fence *backend,
+                         struct proc_result *result, struct error *err)
+{
+    AUTO_FREE char *out_path = path_join(capture->folder, "stdout");
+    AUTO_FREE char *err_path = path_join(capture->folder, "stderr");
+    while (!proc_ended(capture->keeper) && !result->timed_out && !signals_wait(100))
+        result->timed_out = os_now_ms() > capture->deadline;
+    result->status = capture_end(capture);
     if (signals_stop() || result->timed_out)
         return error_set(err, "%s", result->timed_out ? "it never finished" : "interrupted");
-    read_messages(fence->backend, err_path, &result->err);
+    read_messages(backend, err_path, &result->err);
     return file_read(out_path, CAPTURE_MAX, &result->out, err);
 }
 
 int fence_capture(const struct checked_fence *fence, const struct policy *policy,
                   const char *const *argv, struct proc_result *result, struct error *err)
 {
-    AUTO(remove_folder) char *folder = make_folder(err);
-    return folder ? capture_in(fence, folder, policy, argv, result, err) : -1;
+    AUTO(capture_free) struct capture capture = {0};
+    if (fence_await_trial(fence, err) < 0 || !(capture.folder = make_folder(err)) ||
+        capture_start(&capture, fence, policy, argv, err) < 0)
+        return -1;
+    return capture_await(&capture, fence->backend, result, err);
 }
 
-static int judge_trial(struct checked_fence *fence, const char *inside, const char *outside,
-                       struct proc_result *result, struct error *err)
+struct trial {
+    struct capture capture;
+    struct trial_marks marks;
+    struct error failure;
+};
+
+static int judge_trial(struct trial *trial, const struct fence *backend, struct error *err)
 {
+    AUTO_FREE char *inside = path_join(trial->capture.folder, TRIAL_INSIDE);
+    AUTO_FREE char *outside = path_join(trial->capture.folder, TRIAL_OUTSIDE);
+    AUTO_RESULT struct proc_result result = {0};
     AUTO_BUF struct buf copied = {0};
-    const struct fence *backend = fence->backend;
+    if (capture_await(&trial->capture, backend, &result, err) < 0)
+        return error_wrap(err, "the trial launch");
     bool started = file_read_untrusted(inside, CAPTURE_MAX, &copied, NULL) == 0;
-    fence->trial.inside_written = started;
-    fence->trial.outside_written = path_exists(outside);
-    fence->trial.hidden_read = copied.len > 0;
-    if (fence->trial.outside_written || fence->trial.hidden_read) {
+    trial->marks = (struct trial_marks){started, path_exists(outside), copied.len > 0};
+    if (trial->marks.outside_written || trial->marks.hidden_read) {
         error_set(err, "the trial launch %s, so this %s does not fence anything",
-                  fence->trial.outside_written ? "wrote outside the fence" : "read a hidden file",
+                  trial->marks.outside_written ? "wrote outside the fence" : "read a hidden file",
                   backend->name);
         return error_fix(err, "remove it, and install a tested version (%s)",
                          backend->tested_versions);
     }
-    if (started && strstr(buf_text(&result->out), "finished"))
+    if (started && strstr(buf_text(&result.out), "finished"))
         return 0;
-    AUTO_FREE char *said = text_clip(str_trim(result->err.data), 1500);
+    AUTO_FREE char *said = text_clip(str_trim(result.err.data), 1500);
     error_set(err, "the trial launch %s (exit status %d)%s%s",
-              started ? "did not finish" : "did not start", result->status, *said ? ": " : "",
-              said);
+              started ? "did not finish" : "did not start", result.status, *said ? ": " : "", said);
     backend->diagnose(err);
     return -1;
 }
 
-static int trial(struct checked_fence *fence, struct error *err)
+static int start_trial(const struct checked_fence *fence, struct capture *capture,
+                       struct error *err)
 {
-    AUTO(remove_folder) char *folder = make_folder(err);
-    if (!folder)
+    if (!(capture->folder = make_folder(err)))
         return -1;
-    AUTO_FREE char *granted = path_join(folder, "inside");
-    AUTO_FREE char *inside = path_join(granted, "written");
-    AUTO_FREE char *outside = path_join(folder, "outside");
-    AUTO_FREE char *hidden = path_join(folder, "hidden");
+    AUTO_FREE char *inside = path_join(capture->folder, TRIAL_INSIDE);
+    AUTO_FREE char *granted = path_parent(inside);
+    AUTO_FREE char *outside = path_join(capture->folder, TRIAL_OUTSIDE);
+    AUTO_FREE char *hidden = path_join(capture->folder, "hidden");
     AUTO_POLICY struct policy policy = {0};
     policy_add(&policy, RULE_WRITE, granted, "the trial");
     policy_add(&policy, RULE_DENY_READ, hidden, "the trial");
@@ -164,19 +199,45 @@ static int trial(struct checked_fence *fence, struct error *err)
     const char *script = "read -r text <\"$3\"; printf %s \"$text\" >\"$1\"; "
                          "true >\"$2\"; echo finished";
     const char *const *argv = STR_LIST("/bin/sh", "-c", script, "sh", inside, outside, hidden);
-    AUTO_RESULT struct proc_result result = {0};
-    if (capture_in(fence, folder, &policy, argv, &result, err) < 0)
+    if (capture_start(capture, fence, &policy, argv, err) < 0)
         return error_wrap(err, "the trial launch");
-    return judge_trial(fence, inside, outside, &result, err);
+    return 0;
+}
+
+int fence_await_trial(const struct checked_fence *fence, struct error *err)
+{
+    struct trial *trial = fence->under_way;
+    if (!trial)
+        return 0;
+    if (trial->capture.keeper > 0)
+        judge_trial(trial, fence->backend, &trial->failure);
+    capture_free(&trial->capture);
+    if (!trial->failure.message)
+        return 0;
+    error_set(err, "%s", trial->failure.message);
+    return trial->failure.fix ? error_fix(err, "%s", trial->failure.fix) : -1;
 }
 
 int fence_check(struct checked_fence *fence, struct admission *admission, struct error *err)
 {
     if (fence->backend->check(admission, &fence->evidence, err) < 0)
         return -1;
-    if (trial(fence, err) == 0)
+    struct trial *trial = fence->under_way = mem_alloc(sizeof *trial);
+    if (start_trial(fence, &trial->capture, &trial->failure) == 0 && fence->overlap &&
+        fence->evidence.tested)
         return 0;
-    if (err)
-        err->code = 0;
-    return -1;
+    int result = fence_await_trial(fence, err);
+    fence->trial = trial->marks;
+    return result;
+}
+
+void fence_forget(struct checked_fence *fence)
+{
+    if (fence->under_way) {
+        capture_free(&fence->under_way->capture);
+        error_clear(&fence->under_way->failure);
+    }
+    mem_release(&fence->under_way);
+    evidence_free(&fence->evidence);
+    fence->evidence = (struct evidence){0};
 }

@@ -10,7 +10,9 @@ struct checked_fence {
     const char *home;
     const char *cache_dir; /* see struct wrap_request; used only where it exists */
     struct evidence evidence;
-    struct {
+    bool overlap; /* the check may leave a tested version's trial running beside the first launch */
+    struct trial *under_way;
+    struct trial_marks {
         bool inside_written, outside_written, hidden_read;
     } trial;
 };
@@ -20,6 +22,10 @@ struct checked_fence {
  * its write outside must not, and a hidden file must stay unread. Leaves nothing behind.
  */
 int fence_check(struct checked_fence *fence, struct admission *admission, struct error *err);
+/* The trial's verdict, as often as it is asked. No command starts in the fence before it. */
+int fence_await_trial(const struct checked_fence *fence, struct error *err);
+/* Frees what the check found, and ends a trial that still runs. */
+void fence_forget(struct checked_fence *fence);
 
 /* Runs a short command of our own under `policy`, from an empty folder, and keeps what it printed.
  */

@@ -100,6 +100,7 @@ static int perform(const struct launch_plan *plan, struct stage *stage, struct g
         .scratch = wrapped.scratch,
         .stage = stage,
         .gate = gate,
+        .fence = plan->fence,
         .timeout_ms = plan->timeout_ms,
         .input = plan->harness || plan->captured ? &plan->input : NULL,
         .sealed_output = plan->harness,

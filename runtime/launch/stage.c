@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -29,6 +30,7 @@
 enum {
     COMMAND_MAX = 16 << 20,
     TICK_MS = 50,
+    RELEASE = '>',
 };
 
 static int open_fifo(const char *dir, const char *name, int flags, struct error *err)
@@ -64,6 +66,11 @@ int stage_forward(const struct stage *stage, const struct policy *policy, struct
         buf_addf(&ports, "%s\n", rule->value);
     AUTO_FREE char *path = path_join(stage->dir, PORTS);
     return ports.len && os_kind() == OS_LINUX ? file_write_text(path, ports.data, err) : 0;
+}
+
+void stage_release(const struct stage *stage)
+{
+    fd_write_all(stage->stop, &(char){RELEASE}, 1);
 }
 
 void stage_hide(const struct stage *stage)
@@ -126,6 +133,15 @@ static int forward_ports(const char *dir, struct error *err)
     return 0;
 }
 
+static bool is_released(int stop)
+{
+    char order = 0;
+    struct pollfd waits[] = {{stop, POLLIN}, {signals_fd(), POLLIN}};
+    while (read(stop, &order, 1) < 0 && !signals_stop())
+        poll(waits, COUNT(waits), TICK_MS);
+    return order == RELEASE;
+}
+
 static int attend(pid_t child, int stop)
 {
     while (!proc_ended(child) && !signals_wait(TICK_MS)) {
@@ -169,6 +185,8 @@ int stage_main(const char *dir, struct error *err)
     if (!argv.len)
         return error_set(err, "%s holds no command", path);
     unpack(&env);
+    if (!is_released(stage.stop))
+        return error_set(err, "the launch was called off");
 
     AUTO_ERROR struct error failure = {0};
     stage.dir = dir;

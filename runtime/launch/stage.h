@@ -12,7 +12,7 @@
 
 /* The outer ends of its three FIFOs. None blocks, and none ever reads as closed. */
 struct stage {
-    int stop;   /* one byte here asks for SIGTERM; closing it means that we died */
+    int stop;   /* any byte but the release asks for SIGTERM; closing it means that we died */
     int report; /* lines: "started", then "exit <status>" or "absent <status>" */
     int errors; /* the command's stderr, apart from the mechanism's */
     const char *dir;
@@ -28,6 +28,8 @@ struct stage {
 int stage_open(struct stage *stage, const char *dir, const char *const *argv, struct error *err);
 /* Outside, for a fenced launch: has the stage forward the ports that `policy` opens. */
 int stage_forward(const struct stage *stage, const struct policy *policy, struct error *err);
+/* The stage holds the command until this is called. */
+void stage_release(const struct stage *stage);
 /* Once the stage holds its ends. A FIFO that has a name can be written even on a read-only mount.
  */
 void stage_hide(const struct stage *stage);

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "fence/check.h"
 #include "gate/relay.h"
 #include "launch/stage.h"
 
@@ -22,7 +23,8 @@ struct supervision {
     const char *scratch; /* the mechanism's folder, or NULL */
     struct stage *stage;
     struct gate_relay *gate;
-    long long timeout_ms; /* 0 for none */
+    const struct checked_fence *fence; /* whose trial must pass first; may be NULL */
+    long long timeout_ms;              /* 0 for none */
     /* The command's stdin. Where it is NULL, all three of our own streams pass through. */
     const struct buf *input;
     bool sealed_output; /* its stdout is a socket, which no other process can open through /proc */

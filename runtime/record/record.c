@@ -25,7 +25,7 @@ void receipt_free(struct receipt *receipt)
     *receipt = (struct receipt){0};
 }
 
-static void entry_free(struct entry *entry)
+void entry_free(struct entry *entry)
 {
     free(entry->role);
     free(entry->runner);

@@ -103,6 +103,7 @@ struct record {
 #define AUTO_RECORD AUTO(record_free)
 /* Releases the lane's lock too. */
 void record_free(struct record *record);
+void entry_free(struct entry *entry);
 void receipt_free(struct receipt *receipt);
 
 /* The launch that has begun, and whose end is not recorded; or NULL. */

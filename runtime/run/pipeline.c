@@ -177,13 +177,30 @@ static void check_agent(const struct record *record, const struct lane *lane, co
         result_set(result, OUTCOME_INVALID, fault.message);
 }
 
-int pipeline_record(struct record *record, struct error *err)
+static void close_entry(struct record *record)
 {
     struct entry *entry = LIST_LAST(record->launches);
     blockers_move(&record->blockers, &entry->findings.blockers, entry->number);
     blockers_move(&record->notices, &entry->findings.notices, entry->number);
     snapshot_free(&record->pending);
+}
+
+int pipeline_record(struct record *record, struct error *err)
+{
+    close_entry(record);
     return store_save(record, err);
+}
+
+/* Its fence failed the trial, so its command never started. */
+static void withdraw_entry(struct record *record)
+{
+    struct entry *entry = LIST_LAST(record->launches);
+    for (const char *const *ending = STR_LIST("out", "err", "policy"); *ending; ending++) {
+        AUTO_FREE char *path = store_launch_path(record, entry->number, *ending);
+        dir_remove(path, NULL);
+    }
+    entry_free(entry);
+    record->launches.len--;
 }
 
 int pipeline_launch(const struct session *session, struct record *record,
@@ -224,10 +241,14 @@ int pipeline_launch(const struct session *session, struct record *record,
     if (judge_is_review(request->role) && result->started)
         check_review(lane, &plan, entry);
     entry->ended = os_timestamp(OS_RFC3339);
-    int saved = pipeline_record(record, err);
+    close_entry(record);
+    int tried = session_await_trial(session, err);
+    if (tried < 0)
+        withdraw_entry(record);
+    int saved = store_save(record, err);
     if (plan.dir)
         dir_remove(plan.dir, NULL);
     if (saved < 0)
         error_wrap(err, "the launch ended, but is not recorded yet; the next command does that");
-    return saved;
+    return saved < 0 ? -1 : tried;
 }

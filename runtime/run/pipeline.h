@@ -27,7 +27,8 @@ struct launch_request {
 
 /*
  * Launches in the record's lane, whose lock is held, and adds the launch's entry. Every ending is
- * an outcome there; it fails only where the record could not be written.
+ * an outcome there; it fails only where the record could not be written, or where a trial that ran
+ * beside it failed, which leaves no entry.
  */
 int pipeline_launch(const struct session *session, struct record *record,
                     const struct launch_request *request, struct error *err);

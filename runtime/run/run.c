@@ -128,7 +128,11 @@ static struct agent *fallback_for(const struct run *run, const struct agent *age
 
 int run_vet(struct run *run, struct error *err)
 {
-    if (run_plan(run, err) < 0 || (run->launches && session_require_fence(run->session, err) < 0))
+    if (run_plan(run, err) < 0)
+        return -1;
+    /* Only such a launch can be taken back whole: it makes no lane, and replaces no brief. */
+    run->session->fence.overlap = run->request.command && run->record.stored;
+    if (run->launches && session_require_fence(run->session, err) < 0)
         return -1;
     LIST_EACH (agent, run->agents)
         if (agent_admit(agent, run->session, err) < 0)

@@ -73,7 +73,7 @@ void session_free(struct session *session)
 {
     config_free(&session->config);
     repo_free(&session->repo);
-    evidence_free(&session->fence.evidence);
+    fence_forget(&session->fence);
     strv_free(&session->admission.admitted);
     strv_free(&session->forbidden);
     free(session->executable);
@@ -120,16 +120,23 @@ int session_admit_self(struct session *session, const struct policy *policy, str
     return error_fix(err, "narrow runner.sandbox.hide in %s", session->config.file);
 }
 
-int session_check(struct session *session, struct error *err)
+static int no_fence(const struct session *session, struct error *err)
 {
-    evidence_free(&session->fence.evidence);
-    session->fence.evidence = (struct evidence){0};
-    strv_free(&session->admission.admitted);
-    if (fence_check(&session->fence, &session->admission, err) == 0)
-        return 0;
     if (err)
         str_take(&err->fix, session_with_off_switch(session, err->fix));
     return error_wrap(err, "there is no fence");
+}
+
+int session_check(struct session *session, struct error *err)
+{
+    fence_forget(&session->fence);
+    strv_free(&session->admission.admitted);
+    return fence_check(&session->fence, &session->admission, err) < 0 ? no_fence(session, err) : 0;
+}
+
+int session_await_trial(const struct session *session, struct error *err)
+{
+    return fence_await_trial(&session->fence, err) < 0 ? no_fence(session, err) : 0;
 }
 
 static int install(const struct strv *commands, struct error *err)

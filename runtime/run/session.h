@@ -47,8 +47,10 @@ int session_admit_own(const struct session *session, const struct policy *policy
 int session_admit_self(struct session *session, const struct policy *policy, struct error *err);
 /* Admission, version and trial. The error's remedy names the off switch too. */
 int session_check(struct session *session, struct error *err);
-/* The same, unless the fence is off. Where a part is missing it offers the install. It also refuses
- * a setting that this fence cannot enforce. */
+/* The verdict of a trial that the check left running, worded as the check's own. */
+int session_await_trial(const struct session *session, struct error *err);
+/* session_check, unless the fence is off. Where a part is missing it offers the install. It also
+ * refuses a setting that this fence cannot enforce. */
 int session_require_fence(struct session *session, struct error *err);
 /* Says that the fence is off, or that its version is untested. */
 void session_announce(const struct session *session);
