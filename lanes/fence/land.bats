@@ -128,7 +128,7 @@ $ echo two >two && git add -A && git commit -q --cleanup=verbatim --author "√ún√
     fence land a --no-push
     assert_failure 1
     assert_said "not the one that its last launch left"
-    rm -rf .abcd
+    rm -rf .abcd .git/abcd-fence
     fence land a --no-push
     assert_failure 1
     assert_said "no record"

@@ -37,7 +37,7 @@ teardown() {
         "objects:objects/11/$(printf %038d 1)" "objects:objects/22/$(printf %038d 2)" \
         "objects:objects/33/$(printf %038d 3)" objects:objects/44
     assert_equal "$(git show HEAD:README)" hello
-    assert_equal "$(find .abcd -path '*/aside/*' | wc -l | tr -d ' ')" 6
+    assert_equal "$(find .git/abcd-fence -path '*/aside/*' | wc -l | tr -d ' ')" 6
     assert_repository_sound
 }
 

@@ -38,9 +38,23 @@ static bool group_is_trusted(gid_t gid)
     return gid == trusted;
 }
 
+/* The owner of / is root, also where a user namespace shows root as another. */
+static int check_owner(const char *path, const struct stat *info, struct error *err)
+{
+    struct stat top;
+    if (info->st_uid == 0 || info->st_uid == geteuid() ||
+        (stat("/", &top) == 0 && info->st_uid == top.st_uid))
+        return 0;
+    AUTO_FREE char *word = text_shell_word(path);
+    error_set(err, "%s belongs to another user (uid %u)", path, (unsigned)info->st_uid);
+    return error_fix(err, "use a copy of your own, or: sudo chown -h root %s", word);
+}
+
 static int check_mode(const char *path, const struct stat *info, bool sticky_is_enough,
                       struct error *err)
 {
+    if (check_owner(path, info, err) < 0)
+        return -1;
     if (S_ISLNK(info->st_mode) || (sticky_is_enough && (info->st_mode & S_ISVTX)))
         return 0;
     bool others = info->st_mode & S_IWOTH;

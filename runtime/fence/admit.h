@@ -1,7 +1,7 @@
 /*
- * Admission of the programs that a launch depends on. One is admitted when nobody but the person
- * and root can change it, and no launch can: by its own mode, by any folder above it, or by any
- * link on the way to it.
+ * Admission of the programs that run outside the fence. One is admitted when nobody but the person
+ * and root can change it, and no launch can: by its own owner and mode, by any folder above it, or
+ * by any link on the way to it.
  */
 #pragma once
 

@@ -116,7 +116,7 @@ static int read_config(struct repo *repo, struct error *err)
     return 0;
 }
 
-int repo_open(struct repo *repo, const char *start, const char *abcd, struct error *err)
+int repo_locate(struct repo *repo, const char *start, const char *abcd, struct error *err)
 {
     AUTO_FREE char *root = repo_find_root(start, abcd);
     if (!root) {
@@ -130,6 +130,11 @@ int repo_open(struct repo *repo, const char *start, const char *abcd, struct err
         error_set(err, "the git folder of %s, %s, is missing or broken", root, repo->git_dir);
         return error_fix(err, "run this in your project's checkout");
     }
+    return 0;
+}
+
+int repo_open(struct repo *repo, const char *abcd, struct error *err)
+{
     make_environment(repo);
     if (read_config(repo, err) < 0)
         return -1;

@@ -10,19 +10,40 @@ enum {
     INSPECT_MS = 10 * 60 * 1000
 };
 
+/*
+ * core.hooksPath does not stop the hooks that git's configuration names. Those that we know of are
+ * turned off by name; the events cover any that an includeIf adds in a lane.
+ */
+static void turn_off_hooks(const struct repo *repo, struct strv *argv, struct strv *env)
+{
+    strv_extend(argv, STR_LIST("-c", "core.hooksPath=/dev/null", "-c",
+                               "hook.reference-transaction.enabled=false", "-c",
+                               "hook.post-index-change.enabled=false", "-c",
+                               "hook.post-checkout.enabled=false"));
+    STRV_EACH (entry, &repo->config) {
+        const char *end = str_starts(entry, "hook.") ? strstr(entry, ".event\n") : NULL;
+        if (!end)
+            continue;
+        /* Not -c, which would end the name at an equals sign. */
+        strv_pushf(argv, "--config-env=%.*s.enabled=ABCD_FENCE_FALSE", (int)(end - entry), entry);
+        env_set(env, "ABCD_FENCE_FALSE", "false");
+    }
+}
+
 int git_try(const struct repo *repo, const struct git_call *call, struct proc_result *result,
             struct error *err)
 {
     AUTO_STRV struct strv argv = {0};
     AUTO_STRV struct strv env = {0};
-    strv_push(&argv, "git");
+    strv_extend(&argv, STR_LIST(repo->git, "-c", "core.fsmonitor=false"));
     strv_extend(&env, strv_list(&repo->env));
     /* History is what the commits say, as it is for whoever receives them. */
     strv_extend(&argv, STR_LIST("-c", "core.useReplaceRefs=false"));
     env_merge(&env, STR_LIST("GIT_NO_REPLACE_OBJECTS=1", "GIT_GRAFT_FILE=/dev/null/none"));
-    if (call->mode != GIT_PERSONAL)
-        strv_extend(&argv, STR_LIST("-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false",
-                                    "-c", "gc.auto=0", "-c", "maintenance.auto=false"));
+    if (call->mode != GIT_PERSONAL) {
+        strv_extend(&argv, STR_LIST("-c", "gc.auto=0", "-c", "maintenance.auto=false"));
+        turn_off_hooks(repo, &argv, &env);
+    }
     if (call->mode == GIT_INSPECT)
         env_merge(&env, STR_LIST("GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "LC_ALL=C"));
     if (call->dir) {

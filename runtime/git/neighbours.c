@@ -41,7 +41,8 @@ int neighbours_repositories(const char *store, struct strv *git_dirs, struct err
     return 0;
 }
 
-int neighbours_lanes(const char *git_dir, struct strv *worktrees, struct error *err)
+static int list_worktrees(const char *git_dir, const char *head_prefix, struct strv *worktrees,
+                          struct error *err)
 {
     AUTO_FREE char *folder = path_join(git_dir, "worktrees");
     AUTO_STRV struct strv names = {0};
@@ -53,10 +54,39 @@ int neighbours_lanes(const char *git_dir, struct strv *worktrees, struct error *
         AUTO_FREE char *pointer = file_read_pointer(own, "gitdir", "");
         AUTO_BUF struct buf head = {0};
         file_read_untrusted(head_path, POINTER_MAX, &head, NULL);
-        if (pointer && str_starts(head.data, "ref: refs/heads/build/"))
+        if (pointer && str_starts(buf_text(&head), head_prefix))
             strv_take(worktrees, path_parent(pointer));
     }
     return 0;
+}
+
+int neighbours_lanes(const char *git_dir, struct strv *worktrees, struct error *err)
+{
+    return list_worktrees(git_dir, "ref: refs/heads/build/", worktrees, err);
+}
+
+int neighbours_worktrees(const char *git_dir, struct strv *worktrees, struct error *err)
+{
+    return list_worktrees(git_dir, "", worktrees, err);
+}
+
+static bool below_worktree(const char *path)
+{
+    AUTO_FREE char *at = path_clean(path);
+    for (; !str_eq(at, "/"); str_take(&at, path_parent(at))) {
+        AUTO_FREE char *real = path_resolve(at);
+        AUTO_FREE char *own = file_read_pointer(real, ".git", "gitdir: ");
+        AUTO_FREE char *folder = own ? path_parent(own) : NULL;
+        if (str_ends(folder, "/worktrees"))
+            return true;
+    }
+    return false;
+}
+
+bool neighbours_in_worktree(const char *path)
+{
+    AUTO_FREE char *real = path_resolve(path);
+    return below_worktree(path) || (!str_eq(real, path) && below_worktree(real));
 }
 
 int neighbours_alternates(const char *git_dir, struct strv *folders, struct error *err)

@@ -14,6 +14,7 @@ void repo_free(struct repo *repo)
     free(repo->records);
     free(repo->copies);
     free(repo->locks);
+    free(repo->git);
     strv_free(&repo->config);
     strv_free(&repo->config_scopes);
     strv_free(&repo->config_files);

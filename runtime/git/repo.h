@@ -17,6 +17,7 @@ struct repo {
     char *records;       /* in the git folder: this one's run records, logs and locks */
     char *locks;
     char *copies; /* in the checkout: copies of the records, for scripts */
+    char *git;    /* the program, admitted */
     bool bare;
     bool reftable;
     struct strv config;        /* "key\nvalue", in git's order */

@@ -20,6 +20,9 @@ void worktree_free(struct worktree *tree);
 /* What its branch holds in the checkout, or NULL. */
 char *worktree_head(const struct worktree *tree);
 
+/* Fails where another worktree has its branch checked out, or is rebasing it. */
+int worktree_check_unshared(const struct worktree *tree, struct error *err);
+
 /* Writes `name` in its git folder. Whatever is in the way was a launch's, and is replaced. */
 int worktree_put(const struct worktree *tree, const char *name, const char *text,
                  struct error *err);

@@ -71,14 +71,30 @@ void blockers_move(blocker_list *to, blocker_list *from, int launch)
     blockers_free(from);
 }
 
+static void blocker_free(struct blocker *blocker)
+{
+    free(blocker->id);
+    free(blocker->kind);
+    free(blocker->detail);
+    strv_free(&blocker->commits);
+}
+
+void blockers_drop(blocker_list *blockers, const char *id)
+{
+    size_t kept = 0;
+    LIST_EACH (blocker, *blockers) {
+        if (str_eq(blocker->id, id))
+            blocker_free(blocker);
+        else
+            blockers->items[kept++] = *blocker;
+    }
+    blockers->len = kept;
+}
+
 void blockers_free(blocker_list *blockers)
 {
-    LIST_EACH (blocker, *blockers) {
-        free(blocker->id);
-        free(blocker->kind);
-        free(blocker->detail);
-        strv_free(&blocker->commits);
-    }
+    LIST_EACH (blocker, *blockers)
+        blocker_free(blocker);
     free(blockers->items);
     *blockers = (blocker_list){0};
 }

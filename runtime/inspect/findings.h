@@ -50,4 +50,5 @@ void blockers_blame(blocker_list *list, const char *kind, const char *path, cons
 
 /* Moves to `to` each blocker and commit of `from` that it lacks, as found after this launch. */
 void blockers_move(blocker_list *to, blocker_list *from, int launch);
+void blockers_drop(blocker_list *blockers, const char *id);
 void blockers_free(blocker_list *blockers);

@@ -28,12 +28,14 @@ static int import_objects(const struct worktree *tree, const char *head, const c
     AUTO_FREE char *borrow = worktree_borrowing(tree);
     AUTO_BUF struct buf range = {0};
     buf_addf(&range, "%s\n^%s\n", head, known);
-    struct git_call pack = {.args = STR_LIST("-c", "core.multiPackIndex=false", "pack-objects",
-                                             "--revs", "--stdout", "--quiet", "--non-empty",
-                                             "--no-use-bitmap-index", "--missing=allow-any"),
+    AUTO_BUF struct buf objects = {0};
+    struct git_call list = {.args = STR_LIST("-c", "core.multiPackIndex=false", "rev-list",
+                                             "--objects", "--missing=allow-any", "--stdin"),
                             .env = STR_LIST(borrow),
                             .input = &range};
-    return objects_receive(tree->repo, pack, true, scratch, err);
+    if (git_call(tree->repo, &list, &objects, err) < 0)
+        return -1;
+    return objects_copy(tree->repo, &objects, borrow, scratch, err);
 }
 
 struct lfs_import {
@@ -87,6 +89,16 @@ int import_branch(const struct worktree *tree, const char *known, const char *sc
     AUTO_FREE char *imported = refs_get(tree->repo, tree->repo->git_dir, tree->ref);
     if (str_eq(head, imported))
         return 0;
+    if (!str_eq(imported, known))
+        return error_set(err, "%s was moved in the checkout meanwhile; the lane keeps its commits",
+                         tree->branch);
+    if (worktree_check_unshared(tree, &failure) < 0) {
+        findings_block(findings, "branch", IMPORT_WAITS,
+                       "%s, so the lane keeps its commits; switch away there, and its next launch "
+                       "brings them in",
+                       failure.message);
+        return 0;
+    }
     if (import_lfs(tree, findings, err) < 0)
         return -1;
     bool commit = has_commit(tree, head);

@@ -100,7 +100,9 @@ static int inspect_git(const struct inspection *inspection, const struct snapsho
     AUTO_FREE char *head = worktree_head(tree);
     if (!git_is_id(head))
         return error_set(err, "%s is gone", tree->branch);
-    if (!tree->private && dirty && repair_git_files(tree, &changed, head, findings, err) < 0)
+    if (!tree->private && dirty &&
+        (repair_git_files(tree, &changed, head, findings, err) < 0 ||
+         repair_finished(tree, err) < 0))
         return -1;
     if (inspect_commits(inspection, before, head, findings, err) < 0)
         return -1;

@@ -20,10 +20,15 @@ enum {
 struct listing {
     const struct worktree *tree;
     struct findings *findings;
-    struct strv *stamps; /* shown as ab/cdef… */
+    struct strv *stamps; /* shown as ab/cdef…, or as a lock's name */
     bool before_launch;  /* an odd entry may then be the person's own, and is not moved */
     bool shared;         /* one of them has a second hard link */
 };
+
+static bool is_lock(const char *name)
+{
+    return str_ends(name, ".lock");
+}
 
 static int list_entry(const struct dir_entry *entry, void *context, struct error *err)
 {
@@ -44,9 +49,10 @@ static int list_entry(const struct dir_entry *entry, void *context, struct error
     if (entry->type == S_IFDIR)
         scrub_restore_access(entry->parent, entry->name);
     struct stat info;
-    if (object && fstatat(entry->parent, entry->name, &info, AT_SYMLINK_NOFOLLOW) == 0) {
+    bool lock = entry->depth == 1 && is_lock(entry->name);
+    if ((object || lock) && fstatat(entry->parent, entry->name, &info, AT_SYMLINK_NOFOLLOW) == 0) {
         strv_take(listing->stamps, file_stamp_of(&info, entry->relative));
-        listing->shared = listing->shared || info.st_nlink > 1;
+        listing->shared = listing->shared || (object && info.st_nlink > 1);
     }
     return fan ? 0 : DIR_SKIP;
 }
@@ -67,14 +73,13 @@ static int pack_loose(const struct repo *repo, const struct strv *stamps, const 
     AUTO_BUF struct buf ids = {0};
     STRV_EACH (stamp, stamps) {
         const char *name = file_stamp_name(stamp);
+        if (is_lock(name))
+            continue;
         buf_add(&ids, name, 2);
         buf_adds(&ids, name + 3);
         buf_addc(&ids, '\n');
     }
-    struct git_call pack = {.args = STR_LIST("pack-objects", "--incremental", "--non-empty",
-                                             "--quiet", "--stdout", "--no-use-bitmap-index"),
-                            .input = &ids};
-    return ids.len ? objects_receive(repo, pack, false, scratch, err) : 0;
+    return objects_copy(repo, &ids, NULL, scratch, err);
 }
 
 /* The loose name that an error line of git fsck blames, or NULL. */
@@ -132,7 +137,8 @@ static int fsck_once(const struct worktree *tree, const char *stage, const struc
     AUTO_FREE char *git_dir = str_format("GIT_DIR=%s", stage);
     AUTO_RESULT struct proc_result result = {0};
     AUTO_STRV struct strv lines = {0};
-    struct git_call fsck = {.args = STR_LIST("fsck", "--no-dangling"), .env = STR_LIST(git_dir)};
+    struct git_call fsck = {.args = STR_LIST(OBJECTS_FRUGAL, "fsck", "--no-dangling"),
+                            .env = STR_LIST(git_dir)};
     if (git_try(tree->repo, &fsck, &result, err) < 0)
         return -1;
     strv_split(&lines, result.err.data, "\n");
@@ -182,7 +188,8 @@ static void set_aside_corrupt(const struct worktree *tree, const char *scratch,
 {
     AUTO_STRV struct strv names = {0};
     STRV_EACH (stamp, stamps)
-        strv_push(&names, file_stamp_name(stamp));
+        if (!is_lock(stamp))
+            strv_push(&names, file_stamp_name(stamp));
     fsck_suspects(tree, scratch, &names, false, findings, NULL);
 }
 
@@ -216,9 +223,19 @@ int loose_verify(const struct worktree *tree, const char *scratch, const struct 
     AUTO_STRV struct strv suspects = {0};
     struct listing listing = {.tree = tree, .findings = findings, .stamps = &now};
     int result = list_loose(&listing, err);
-    STRV_EACH (stamp, &now)
-        if (!strv_search(stamps, stamp))
+    STRV_EACH (stamp, &now) {
+        if (strv_search(stamps, stamp))
+            continue;
+        if (!is_lock(stamp)) {
             strv_push(&suspects, file_stamp_name(stamp));
+            continue;
+        }
+        /* Such as maintenance.lock, with which the person's git would never tidy up again. */
+        AUTO_FREE char *lock =
+            str_format("%s/objects/%s", tree->repo->git_dir, file_stamp_name(stamp));
+        if (result == 0)
+            result = dir_remove(lock, err);
+    }
     return result == 0 && suspects.len
                ? fsck_suspects(tree, scratch, &suspects, true, findings, err)
                : result;

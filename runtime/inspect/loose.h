@@ -11,6 +11,6 @@
 int loose_shield(const struct worktree *tree, const char *scratch, struct strv *stamps,
                  struct findings *findings, struct error *err);
 
-/* Sets aside, as blockers, all in objects/ that is new or changed and is not a sound object. */
+/* Of what is new or changed in objects/: removes locks, and sets aside what is unsound. */
 int loose_verify(const struct worktree *tree, const char *scratch, const struct strv *stamps,
                  struct findings *findings, struct error *err);

@@ -103,6 +103,24 @@ int repair_head(const struct worktree *tree, const char *known, struct findings 
     return path_is_dir(path) && dir_remove(path, err) < 0 ? -1 : file_write_text(path, line, err);
 }
 
+int repair_finished(const struct worktree *tree, struct error *err)
+{
+    /* These are plain files and folders, which git does remove when it has finished. */
+    const char *const *name = STR_LIST("rebase-merge", "rebase-apply", "sequencer", "MERGE_MSG");
+    for (; *name; name++) {
+        AUTO_FREE char *path = path_join(tree->git_dir, *name);
+        if (path_exists(path))
+            return 0;
+    }
+    for (name = STR_LIST("CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD", "AUTO_MERGE"); *name;
+         name++) {
+        AUTO_FREE char *path = path_join(tree->git_dir, *name);
+        if (dir_remove(path, err) < 0)
+            return -1;
+    }
+    return 0;
+}
+
 static bool reflog_is_whole(const struct repo *repo, const char *path, const char *head)
 {
     AUTO_BUF struct buf text = {0};

@@ -17,6 +17,12 @@ int repair_refs(const struct worktree *tree, const struct strv *before, const ch
 int repair_head(const struct worktree *tree, const char *known, struct findings *findings,
                 struct error *err);
 
+/*
+ * git in a linked lane can delete no ref, and so believes a finished rebase, pick or revert to be
+ * going on. Deletes those refs for it.
+ */
+int repair_finished(const struct worktree *tree, struct error *err);
+
 /* A linked lane's reflogs, own refs and index: git gc and git fsck read them all. */
 int repair_git_files(const struct worktree *tree, const struct strv *changed, const char *head,
                      struct findings *findings, struct error *err);

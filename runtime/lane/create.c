@@ -67,7 +67,8 @@ static int add_submodules(const struct repo *repo, const char *worktree, const c
         AUTO_FREE char *inner = path_join(worktree, path);
         struct git_call update = {.args = STR_LIST("-c", url, "-c", active, "submodule", "update",
                                                    "--checkout", "--", path),
-                                  .env = STR_LIST("GIT_ALLOW_PROTOCOL=file", "GIT_TEMPLATE_DIR="),
+                                  .env = STR_LIST("GIT_ALLOW_PROTOCOL=file", "GIT_TEMPLATE_DIR=",
+                                                  "GIT_DEFAULT_REF_FORMAT=files"),
                                   .mode = GIT_POPULATE,
                                   .dir = worktree};
         if (git_call(repo, &update, NULL, err) < 0) {

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "git/git.h"
 #include "git/refs.h"
+#include "lane/push.h"
 
 enum {
     SLUG_MAX = 32
@@ -20,7 +21,7 @@ static bool name_is_taken(const struct repo *repo, const char *name, const struc
     AUTO_FREE char *folder = path_join("refs/heads/build", name);
     AUTO_FREE char *lock = path_join(repo->locks, name);
     refs_read(repo, repo->git_dir, folder, &refs, NULL);
-    return refs.len || strv_has(taken, name) || path_exists(lock);
+    return refs.len || strv_has(taken, name) || path_exists(lock) || push_has_name(repo, name);
 }
 
 char *lane_free_name(const struct repo *repo, const char *hint, const struct strv *taken)
@@ -122,7 +123,8 @@ static int plan_new(struct lane *lane, const struct repo *repo, const struct lan
         return 0;
 
     AUTO_STRV struct strv roots = {0};
-    struct git_call find_roots = {.args = STR_LIST("rev-list", "--max-parents=0", lane->base)};
+    struct git_call find_roots = {.args =
+                                      STR_LIST("rev-list", "--max-parents=0", lane->base, "--")};
     if (refuse_branch_in_the_way(repo, lane->name, err) < 0 ||
         git_records(repo, &find_roots, '\n', &roots, err) < 0)
         return -1;

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "git/git.h"
 #include "inspect/loose.h"
+#include "inspect/repair.h"
 #include "inspect/scrub.h"
 #include "lane/placeholders.h"
 #include "lane/private.h"
@@ -37,7 +38,7 @@ static int prepare_linked(const struct worktree *tree, const char *scratch, stru
         if (dir_make(folder, 0777, err) < 0)
             return -1;
     }
-    if (seal_worktree_config(tree, err) < 0)
+    if (seal_worktree_config(tree, err) < 0 || repair_finished(tree, err) < 0)
         return -1;
     return loose_shield(tree, scratch, loose, findings, err);
 }
@@ -52,6 +53,8 @@ int lane_prepare(const struct lane *lane, const char *const *protected_names, co
         error_set(err, "the lane's branch, %s, is gone", tree->branch);
         return error_fix(err, "put it back with git branch, or run abcd-fence rm %s", lane->name);
     }
+    if (tree->private && worktree_check_unshared(tree, err) < 0)
+        return -1;
     if ((tree->private ? private_refresh(tree, err)
                        : prepare_linked(tree, scratch, &before->loose, findings, err)) < 0)
         return -1;

@@ -2,8 +2,10 @@
 
 #include <string.h>
 
+#include "base/dir.h"
 #include "base/path.h"
 #include "git/git.h"
+#include "git/refs.h"
 
 char *push_find_remote(const struct repo *repo, const char *wanted, struct error *err)
 {
@@ -19,6 +21,28 @@ char *push_find_remote(const struct repo *repo, const char *wanted, struct error
               str_or(known, "none"));
     error_fix(err, "name one with --remote, or use --no-push");
     return NULL;
+}
+
+/* A clone of a single branch keeps no remote-tracking ref of what it pushes, so we keep a mark. */
+static char *mark_of(const struct repo *repo, const char *branch)
+{
+    return str_format("%s/pushed/%s", repo->records, branch);
+}
+
+bool push_has_name(const struct repo *repo, const char *name)
+{
+    AUTO_FREE char *folder = path_join("build", name);
+    AUTO_FREE char *mark = mark_of(repo, folder);
+    AUTO_STRV struct strv refs = {0};
+    STRV_EACH (entry, &repo->config) {
+        const char *remote = str_after(entry, "remote.");
+        const char *end = remote ? strstr(remote, ".url\n") : NULL;
+        AUTO_FREE char *tracking =
+            end ? str_format("refs/remotes/%.*s/%s", (int)(end - remote), remote, folder) : NULL;
+        if (tracking)
+            refs_read(repo, repo->git_dir, tracking, &refs, NULL);
+    }
+    return refs.len || path_exists(mark);
 }
 
 static void add_lines(struct strv *said, const struct buf *text)
@@ -47,8 +71,11 @@ int push_branch(const struct worktree *tree, const char *remote, const char *hea
         return -1;
     add_lines(said, &result.out);
     add_lines(said, &result.err);
-    if (result.status == 0)
+    AUTO_FREE char *mark = mark_of(tree->repo, tree->branch);
+    if (result.status == 0) {
+        dir_make(mark, 0700, NULL);
         return 0;
+    }
     error_set(err, "git push failed: %s",
               said->len ? said->items[said->len - 1] : "it gave no reason");
     return error_fix(err,

@@ -38,7 +38,7 @@ int fenced_git(const struct session *session, const struct worktree *tree,
     if (capture(session, tree, writable, strv_list(&argv), &result, err) < 0)
         return -1;
     if (result.status != 0)
-        return error_set(err, "git %s failed: %.300s", args[0], buf_text(&result.err));
+        return error_set(err, "git failed: %.300s", buf_text(&result.err));
     if (out)
         buf_add(out, result.out.data, result.out.len);
     return 0;

@@ -1,5 +1,7 @@
 #include "run/land.h"
 
+#include <stdlib.h>
+
 #include "base/os.h"
 #include "git/git.h"
 #include "git/refs.h"
@@ -65,8 +67,8 @@ int land(struct session *session, struct record *record, const struct land_reque
 {
     const struct repo *repo = &session->repo;
     const struct worktree *tree = &record->lane.worktree;
-    if (record->lane.adopted)
-        session_distrust(session, tree->path);
+    if (session_admit_for_git(session, STR_LIST("ssh", "ssh-keygen", "gpg", "gpgsm"), err) < 0)
+        return -1;
     AUTO_FREE char *judged = worktree_head(tree);
     AUTO_FREE char *remote = NULL;
     AUTO_OUTGOING struct outgoing outgoing = {0};
@@ -85,6 +87,10 @@ int land(struct session *session, struct record *record, const struct land_reque
                      : str_dup(judged);
     if (!head)
         return -1;
+    if (count && worktree_check_unshared(tree, err) < 0) {
+        free(head);
+        return error_wrap(err, "signing moves its branch");
+    }
 
     /* The record comes first, so that either head counts as the judged one after a crash. */
     struct landing begun = {os_timestamp(OS_RFC3339), str_dup(judge_unsigned(record, judged)),

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "lane/create.h"
+#include "lane/pins.h"
 #include "record/store.h"
 #include "run/include.h"
 #include "run/pipeline.h"
@@ -48,6 +49,11 @@ int lanes_create(struct record *record, const struct config *config, struct strv
 
 int lanes_remove(struct record *record, struct error *err)
 {
+    bool takes_branch = lane_owns_worktree(&record->lane) && !record->keep_branch;
+    if ((takes_branch && record->stored && !record->partial &&
+         worktree_check_unshared(&record->lane.worktree, err) < 0) ||
+        pins_remove(&record->lane, err) < 0)
+        return error_wrap(err, "the lane %s was kept", record->lane.name);
     if (lane_owns_worktree(&record->lane) && record->stored) {
         record->partial = true;
         store_save(record, NULL);
@@ -130,7 +136,9 @@ int lanes_forget(const struct session *session, const char *name, struct error *
 void lanes_recover(const struct session *session)
 {
     AUTO_STRV struct strv names = {0};
-    dir_list(session->repo.locks, &names, NULL);
+    AUTO_ERROR struct error unlisted = {0};
+    if (dir_list(session->repo.locks, &names, &unlisted) < 0)
+        session->say("cannot look for unfinished launches: %s", unlisted.message);
     STRV_EACH (name, &names) {
         AUTO_RECORD struct record record = {0};
         AUTO_ERROR struct error failure = {0};

@@ -83,7 +83,9 @@ int outgoing_find(struct outgoing *outgoing, const struct record *record, const 
     strv_extend(&outgoing->made, strv_list(&doubted));
     add_commits(record, &outgoing->made);
     strv_sort(&outgoing->made);
-    if (origin_unowned(&lane->worktree, head, &outgoing->fixed, &refs, &outgoing->unowned, err) < 0)
+    if (origin_unowned(&lane->worktree, head, &outgoing->fixed, &refs, &outgoing->unowned, err) <
+            0 ||
+        origin_drop_theirs(&lane->worktree, &refs, &outgoing->unowned, err) < 0)
         return -1;
     origin_claimed(&lane->worktree, &outgoing->unowned);
     return 0;

@@ -8,6 +8,8 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "git/git.h"
+#include "inspect/import.h"
+#include "lane/pins.h"
 #include "lane/placeholders.h"
 #include "lane/prepare.h"
 #include "lane/private.h"
@@ -133,7 +135,11 @@ void pipeline_inspect(const struct session *session, struct record *record, cons
                                     .base = lane->base,
                                     .protected_names = session->fence.backend->protected_names,
                                     .scratch = scratch};
+    AUTO_ERROR struct error failure = {0};
+    blockers_drop(&record->blockers, "branch:" IMPORT_WAITS);
     inspect_launch(&inspection, &record->pending, &entry->findings);
+    if (entry->findings.head && pins_add(lane, entry->findings.head, &failure) < 0)
+        session->say("%s: git gc may prune what it needs: %s", lane->name, failure.message);
     lane_disarm(lane, &record->pending, &entry->findings);
 }
 

@@ -7,6 +7,7 @@
 #include "base/os.h"
 #include "base/path.h"
 #include "git/discover.h"
+#include "git/neighbours.h"
 #include "record/migrate.h"
 #include "run/surroundings.h"
 
@@ -34,6 +35,15 @@ int session_open(struct session *session, struct error *err)
     session_distrust(session, store);
     session_distrust(session, kept);
     session_distrust(session, session->fences);
+
+    /* Any linked worktree may have been a lane, and holds what its launches wrote ever after. */
+    AUTO_STRV struct strv entries = {0};
+    strv_split(&entries, getenv("PATH"), ":");
+    STRV_EACH (entry, &entries) {
+        AUTO_FREE char *real = path_resolve(entry);
+        if (neighbours_in_worktree(entry))
+            session_distrust(session, real);
+    }
     return 0;
 }
 
@@ -53,15 +63,44 @@ void session_distrust(struct session *session, const char *dir)
         env_set(&session->repo.env, "PATH", path);
 }
 
-int session_enter(struct session *session, const char *dir, struct error *err)
+int session_admit_for_git(struct session *session, const char *const *names, struct error *err)
 {
-    const char *start = str_or(dir, ".");
-    if (repo_open(&session->repo, start, session->config.abcd, err) < 0)
+    for (; *names; names++) {
+        AUTO_ERROR struct error failure = {0};
+        AUTO_FREE char *found =
+            admit_program(&session->admission, *names, getenv("PATH"), &failure);
+        if (!found && failure.code != ENOENT)
+            return error_move(err, &failure);
+    }
+    return 0;
+}
+
+static int open_repo(struct session *session, const char *start, struct error *err)
+{
+    struct repo *repo = &session->repo;
+    AUTO_STRV struct strv worktrees = {0};
+    if (repo_locate(repo, start, session->config.abcd, err) < 0 ||
+        neighbours_worktrees(repo->git_dir, &worktrees, err) < 0)
         return -1;
     AUTO_FREE char *root = repo_find_root(start, session->config.abcd);
-    forbid(session, session->repo.checkout);
-    forbid(session, session->repo.git_dir);
-    forbid(session, str_or(root, session->repo.checkout));
+    strv_extend(&worktrees, STR_LIST(repo->checkout, repo->git_dir, root));
+    STRV_EACH (folder, &worktrees)
+        forbid(session, folder);
+    AUTO_FREE char *search = path_list_without(getenv("PATH"), session->admission.forbidden);
+    if (!(repo->git = admit_program(&session->admission, "git", search, err)) ||
+        repo_open(repo, session->config.abcd, err) < 0)
+        return -1;
+    /* core.worktree may have named another. */
+    forbid(session, repo->checkout);
+    return repo_config(repo, "filter.lfs.clean")
+               ? session_admit_for_git(session, STR_LIST("git-lfs"), err)
+               : 0;
+}
+
+int session_enter(struct session *session, const char *dir, struct error *err)
+{
+    if (open_repo(session, str_or(dir, "."), err) < 0)
+        return -1;
     migrate_records(&session->repo, session->say);
     if (config_load_repository(&session->config, session->repo.checkout, err) < 0)
         return -1;

@@ -37,6 +37,9 @@ void session_free(struct session *session);
 /* From now on nothing in the real path `dir` is admitted, or found on our own PATH. */
 void session_distrust(struct session *session, const char *dir);
 
+/* Admits those of `names` that git would find on its PATH, for it to start. */
+int session_admit_for_git(struct session *session, const char *const *names, struct error *err);
+
 /* Before launches in `lane`: distrusts what they can write, and reads the person's Go settings. */
 int session_survey(struct session *session, const struct lane *lane, struct error *err);
 
