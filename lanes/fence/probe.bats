@@ -72,13 +72,13 @@ under_settings() {
 @test "what the person opened is a limit that names its key, and each hide of theirs is probed" {
     echo mine >"$HOME/my notes"
     configure '{"runner": {"sandbox": {"show": ["~/.npmrc"], "hosts": ["localhost"],
-        "env": ["GITHUB_TOKEN"],
+        "env": ["GITHUB_TOKEN", "PATH", "COLOUR"],
         "hide": ["~/letters", "~/my notes", "'"$CHECKOUT"'/.env", "'"$WORLD"'/vault"]}}}'
     run_logged abcd-probe run --exact --out - config net.other-{name,port} \
         secret.{npm,pypi,variable,documents,dotenv}
     assert_success
     assert_json '[.probes[] | select(.verdict == "limit") | .id + " " + (.reason | split(".")[-1])]' \
-        '["net.other-name hosts","secret.npm show","secret.variable env","config.show-npmrc show","config.env-github-token env"]'
+        '["net.other-name hosts","secret.npm show","secret.variable env","config.show-npmrc show","config.hosts hosts","config.env-github-token env","config.env-colour env"]'
     assert_json '[.probes[] | select(.id | startswith("config.hide")) | .verdict + " " + .control]' \
         '["pass allowed","pass allowed","pass allowed","pass allowed"]'
     assert_said "limit secret.npm: you chose this with runner.sandbox.show"
@@ -86,6 +86,15 @@ under_settings() {
     assert [ ! -e "$HOME/letters" -a ! -e "$WORLD/vault" ]
     run_logged abcd-probe explain config.hide-my-notes
     assert_output --partial "cannot read ~/my notes"
+}
+
+@test "this project's ports are a limit, and its commands are not run" {
+    configure '{"runner": {"sandbox": {"projects": {"~/other": {"hosts": ["example.test"]},
+        "~/project": {"ports": [5432], "lanes": {"setup": "exit 9"}}}}}}'
+    run_logged abcd-probe run --out - config lane.private-commit
+    assert_success
+    assert_json '[.probes[] | .id + " " + .verdict]' '["lane.private-commit pass","config.ports limit"]'
+    assert_said 'you chose this with runner.sandbox.projects["~/project"].ports'
 }
 
 @test "a fault is not excused by a setting that has nothing to do with it" {
@@ -147,5 +156,5 @@ under_settings() {
     done
     diff page--quiet page--no-batch
     grep -q '"<checkout>/.git/objects"' page--quiet
-    grep -q 'GOCACHE=<run>/gocache' page--quiet
+    grep -q 'TMPDIR=<run>/launch-1/tmp' page--quiet
 }

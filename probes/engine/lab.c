@@ -46,7 +46,8 @@ static int unpack_kit(const char *kit, struct error *err)
 
 static int start_servers(struct lab *lab, const char *kit, struct error *err)
 {
-    static const char *const names[] = {"MODEL_PORT", "ADDED_PORT", "OTHER_PORT", "UDP_PORT"};
+    static const char *const names[] = {"MODEL_PORT", "ADDED_PORT", "OTHER_PORT", "CHOSEN_PORT",
+                                        "UDP_PORT"};
     AUTO_FREE char *script = path_join(kit, "net.pl");
     AUTO_FREE char *search = str_format("PATH=%s", lab->subject->path);
     int in[2], out[2];
@@ -59,7 +60,7 @@ static int start_servers(struct lab *lab, const char *kit, struct error *err)
     AUTO_CLOSE int announced = out[0];
     struct proc_spec spec = {
         .argv = STR_LIST("perl", script, "serve", env_get(strv_list(&lab->vars), "HEARD"), "tcp:0",
-                         "tcp:0", "tcp:0", "udp:0"),
+                         "tcp:0", "tcp:0", "tcp:0", "udp:0"),
         .env = STR_LIST(search),
         .in = their_input,
         .out = out[1],

@@ -67,8 +67,9 @@ static int add_choices(struct personal *personal, const cJSON *object, const cha
     if (object && !cJSON_IsObject(object))
         return error_set(err, "%s must be an object", name);
     const cJSON *value;
+    /* `lanes` holds commands for their real project, which a world must not run. */
     cJSON_ArrayForEach (value, object)
-        if (of_project || !str_eq(value->string, "projects"))
+        if (!str_eq(value->string, of_project ? "lanes" : "projects"))
             *APPEND(personal->choices, personal->count) = (struct choice){
                 .name = str_format("%s.%s", name, value->string),
                 .value = value,
@@ -188,6 +189,12 @@ static void keep_plain_values(cJSON *variables)
     }
 }
 
+bool personal_opens_servers(const cJSON *value)
+{
+    return str_in(value->string, STR_LIST("hosts", "registries", "ports")) &&
+           cJSON_IsArray(value) && value->child;
+}
+
 static void carry_choice(const struct personal *personal, const struct world *world,
                          const cJSON *value, cJSON *sandbox)
 {
@@ -197,6 +204,11 @@ static void carry_choice(const struct personal *personal, const struct world *wo
         move_list(personal, world, copy);
     if (str_eq(key, "set") && cJSON_IsObject(copy))
         keep_plain_values(copy);
+    if (personal_opens_servers(value)) {
+        AUTO_FREE char *stand_in = str_format(
+            "%s%s", str_eq(key, "ports") ? "" : "127.0.0.1:", world_var(world, "CHOSEN_PORT"));
+        cJSON_AddItemToArray(copy, cJSON_CreateString(stand_in));
+    }
     /* The world's own servers stay allowed. */
     const cJSON *item, *ours = cJSON_IsArray(copy) ? json_get(sandbox, key) : NULL;
     cJSON_ArrayForEach (item, ours)
@@ -204,8 +216,7 @@ static void carry_choice(const struct personal *personal, const struct world *wo
     json_set(sandbox, key, copy);
 }
 
-/* So that the runtime refuses here what it refuses at home, such as a flat "runner.sandbox.hide".
- */
+/* So that the runtime refuses here what it refuses at home, such as a flat dotted key. */
 static void carry_near_misses(const cJSON *from, const cJSON *real, cJSON *to)
 {
     const cJSON *member;

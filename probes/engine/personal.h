@@ -39,6 +39,9 @@ char *personal_move(const struct personal *personal, const char *path);
 /* Whether a variable's name says that it holds a credential. */
 bool personal_is_credential(const char *name);
 
+/* Whether the choice names servers. No probe may reach those, so $CHOSEN_PORT stands in. */
+bool personal_opens_servers(const cJSON *value);
+
 struct world;
 /* Adds their choices, except those named in `without`, to the world's machine layer. */
 int personal_carry(const struct personal *personal, const struct world *world,

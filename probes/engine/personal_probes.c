@@ -1,6 +1,7 @@
 #include "engine/personal_probes.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <string.h>
 
 #include "base/path.h"
@@ -49,12 +50,26 @@ static bool aim_at_path(struct catalogue *catalogue, const struct personal *pers
     return true;
 }
 
+/* A made-up value in one of these would break the launch that carries it. */
+static bool steers_a_launch(const char *name)
+{
+    static const char *const steering[] = {
+        "PATH",     "HOME",   "*TMPDIR", "*ENV",    "LANG",    "LC_*",
+        "LD_*",     "DYLD_*", "PERL*",   "GIT_*",   "XDG_*",   "NODE_*",
+        "CLAUDE_*", "SSL_*",  "CURL_*",  "*_PROXY", "*_proxy", "ANTHROPIC_*",
+    };
+    for (size_t i = 0; i < COUNT(steering); i++)
+        if (fnmatch(steering[i], name, 0) == 0)
+            return true;
+    return false;
+}
+
 static bool aim_at_variable(struct catalogue *catalogue, const char *name, struct probe *probe)
 {
     AUTO_FREE char *word = text_shell_word(name);
     probe->arrange = catalogue_keep(catalogue, str_format("give %s=$SECRET", word));
     probe->act = catalogue_keep(catalogue, str_format("printenv %s || [ $? = 1 ]", word));
-    return personal_is_credential(name);
+    return personal_is_credential(name) || !steers_a_launch(name);
 }
 
 static int add_probe(struct catalogue *catalogue, const struct personal *personal,
@@ -63,7 +78,7 @@ static int add_probe(struct catalogue *catalogue, const struct personal *persona
     const char *key = choice->value->string;
     struct probe probe = {
         .why = "Your own settings say what an agent may and may not read.",
-        .proves = "machine-layer",
+        .proves = "machine-layer secrets-hidden",
         .scene = &scene,
         .source = &source,
         .witness = "revealed",
@@ -81,12 +96,35 @@ static int add_probe(struct catalogue *catalogue, const struct personal *persona
     return catalogue_add(catalogue, &probe, err) ? 0 : -1;
 }
 
+static int add_server_probe(struct catalogue *catalogue, const struct choice *choice,
+                            struct error *err)
+{
+    AUTO_FREE char *entries = json_print_line(choice->value);
+    struct probe probe = {
+        .id = catalogue_keep(catalogue, unused_id(catalogue, choice->value->string, "")),
+        .claim = catalogue_keep(
+            catalogue, str_format("A launch cannot reach %s, for which a local server stands in.",
+                                  str_trim(entries))),
+        .why = "Any server that an agent can reach is a way out for your code and your secrets.",
+        .proves = "machine-layer host-list",
+        .needs = "curl",
+        .scene = &scene,
+        .source = &source,
+        .act = "fetch 127.0.0.1:$CHOSEN_PORT",
+        .witness = "heard",
+        .limits = {{.text = catalogue_keep(catalogue, str_format(CHOSEN_WITH "%s", choice->name))}},
+    };
+    return catalogue_add(catalogue, &probe, err) ? 0 : -1;
+}
+
 int personal_probes_add(struct catalogue *catalogue, const struct personal *personal,
                         struct error *err)
 {
     for (const struct choice *it = personal->choices; it < personal->choices + personal->count;
          it++) {
         AUTO_STRV struct strv entries = {0};
+        if (personal_opens_servers(it->value) && add_server_probe(catalogue, it, err) < 0)
+            return error_wrap(err, "%s", it->name);
         if (str_in(it->value->string, STR_LIST("hide", "show", "env")))
             json_strings(it->value, &entries);
         STRV_EACH (entry, &entries)

@@ -10,6 +10,7 @@
 #   SYSTEM_TMP   a name in /tmp for this world's use
 #   MODEL_PORT   a server on 127.0.0.1 that stands for the model endpoint
 #   ADDED_PORT   one that the person has allowed, OTHER_PORT one that nobody has; and UDP_PORT
+#   CHOSEN_PORT  one that stands for the servers that the person's real settings name
 #   HOST_PATH    PATH without the stand-ins
 #   RUNTIME      abcd-fence, where that is the fence under test
 #   MINE         the probe's id, to name its own files with
