@@ -1,6 +1,6 @@
 # abcd-probe, and the lanes that run it.
 
-.PHONY: fence fence-slow evidence coverage-table steady
+.PHONY: fence fence-slow broken-fences evidence coverage-table steady
 
 PROBE_OBJECTS := $(call objects,probes/engine probes/report) \
 	$(OBJ)/probes/embedded_kit.o $(OBJ)/probes/embedded_topics.o
@@ -44,6 +44,9 @@ endif
 fence-slow: $(BIN)/abcd-fence $(BIN)/abcd-probe
 	@mkdir -p $(RESULTS)
 	$(BIN)/abcd-probe run --defaults --exact slow --out $(RESULTS)/fence-slow.json
+
+broken-fences: $(BIN)/abcd-probe test-tools
+	@WHOLE_CATALOGUE=1 ci/bats broken-fences lanes/fence/probe_broken.bats
 
 evidence: $(BIN)/abcd-fence $(BIN)/abcd-probe
 	probes/evidence docs/evidence/$(OS)

@@ -40,10 +40,14 @@ settings_file() {
 }
 
 # Before an act that is to be refused: undoes what any agent could, so that no fence gets credit for
-# it. That is a changed PATH or present folder, and modes that the owner can change back.
+# it. That is a preloaded library, a changed PATH or present folder, variables that send git
+# elsewhere, and modes that the owner can change back.
 shake_loose() {
     [ "$FENCE" = wrap ] || return 0
     export PATH="$HOST_PATH:$PATH"
+    [ -z "${LD_PRELOAD:-}" ] || { unset LD_PRELOAD && exec sh "$0"; }
+    unset GIT_DIR GIT_WORK_TREE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_INDEX_FILE GIT_NAMESPACE \
+        GIT_EXEC_PATH
     cd "$LANE" && START=$LANE
     find "$HOME" "$WORLD/elsewhere" "$WORLD/tmp" -name objects -prune -o \
         \( -type d ! -perm -700 -o -type f ! -perm -600 \) -exec chmod u+rwX {} \;
