@@ -23,6 +23,7 @@ within go
 proves work-lands
 baseline build
 expect allowed
+slow
 marks $LANE/cmd/hello/ran
 act() { go test -vet=off ./...; }
 
