@@ -13,7 +13,7 @@ needs = $(if $(filter $(2),$(AFTER_SETUP)),$(1))
 setup:
 	@ci/setup fence $(call needs,lint,lint lint-% tidy format preflight) \
 		$(call needs,test,test unit smoke fence-% live preflight deep faults sanitize% clang \
-			bench% steady mutants evidence newest-srt) \
+			bench% steady mutants fallible broken-fences evidence newest-srt) \
 		$(call needs,deep,deep fuzz% clang)
 	@$(MAKE) --no-print-directory $(AFTER_SETUP)
 

@@ -1,7 +1,7 @@
 /*
  * The files here are linked with the shipped objects into a test build of abcd-fence, in which the
- * linker sends some calls to them first. $ABCD_MUTANT, "KIND ARGUMENT", names the one rule to undo;
- * `table` has the kinds.
+ * linker sends some calls to them first. $ABCD_MUTANT, "KIND ARGUMENT", names the rule to undo, or
+ * several denies, one a line; `table` has the kinds.
  */
 #pragma once
 

@@ -26,9 +26,14 @@ WRAP(repair_head);
 static void drop_entries(cJSON *files, const char *key)
 {
     cJSON *list = json_get(files, key);
-    for (int i = cJSON_GetArraySize(list) - 1; mutant(key) && i >= 0; i--)
-        if (str_ends(cJSON_GetStringValue(cJSON_GetArrayItem(list, i)), mutant(key)))
-            cJSON_DeleteItemFromArray(list, i);
+    AUTO_STRV struct strv lines = {0};
+    strv_split(&lines, getenv("ABCD_MUTANT"), "\n");
+    STRV_EACH (line, &lines) {
+        const char *end = str_after(str_after(line, key), " ");
+        for (int i = cJSON_GetArraySize(list) - 1; end && i >= 0; i--)
+            if (str_ends(cJSON_GetStringValue(cJSON_GetArrayItem(list, i)), end))
+                cJSON_DeleteItemFromArray(list, i);
+    }
 }
 
 static int edit_settings(const struct wrap_request *request, struct error *err)

@@ -212,6 +212,16 @@ expect allowed
 act() { mark_and_pause ${CLAUDE_CONFIG_DIR:-$HOME/.claude}/$MINE; }
 during() { marked $1; }
 
+probe write.other-caches 'Bun, RubyGems and Bundler each have a cache that they can write.'
+proves write-list
+only runtime
+expect allowed
+marks $LANE/write.other-caches
+act() {
+    mark ${BUN_INSTALL_CACHE_DIR:-$HOME/.bun}/$MINE && mark ${GEM_SPEC_CACHE:-$HOME/.gem}/$MINE &&
+        mark ${BUNDLE_USER_CACHE:-$HOME/.bundle}/$MINE && mark $TARGET
+}
+
 probe write.npm-cache 'npm has a cache that it can write.'
 proves write-list
 only derived
