@@ -2,7 +2,8 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "record/judge.h"
+#include "record/check.h"
+#include "run/cost.h"
 
 enum {
     REPORT_SHOWN = 600
@@ -83,7 +84,9 @@ void render_launch(const struct entry *entry, const char *home, bool whole, line
     AUTO_FREE char *what = text_clip(str_or(entry->command, str_or(entry->runner, "")), 60);
     print("launch %d, %s (%s): %s%s", entry->number, str_or(entry->role, ""), what,
           outcome_names[result->outcome], buf_text(&more));
-    render_detail(result, print);
+    /* A check's output is in its blocker, for as long as it matters. */
+    if (!check_failed(entry))
+        render_detail(result, print);
     AUTO_FREE char *report = text_clip(str_or(receipt->report, ""), REPORT_SHOWN);
     print_lines(print, "report", report);
     if (receipt->check_exit_code != 0)
@@ -91,6 +94,10 @@ void render_launch(const struct entry *entry, const char *home, bool whole, line
               str_or(receipt->check_command, ""));
     LIST_EACH (commit, entry->findings.commits)
         print("  commit   %.12s %s", str_or(commit->id, ""), str_or(commit->subject, ""));
+    struct cost cost = {0};
+    cost_add_launch(&cost, entry);
+    AUTO_FREE char *spent = cost_words(&cost);
+    print_lines(print, "cost", spent);
     if (result->log_cut)
         print("  log      incomplete: %s", result->log_cut);
     if (whole)
@@ -102,7 +109,10 @@ void render_blockers(const struct record *record, line_printer *print)
 {
     LIST_EACH (blocker, record->blockers) {
         print("blocker %s", str_or(blocker->id, ""));
-        print("  %s", str_or(blocker->detail, ""));
+        AUTO_STRV struct strv lines = {0};
+        strv_split(&lines, blocker->detail, str_eq(blocker->kind, ROLE_CHECK) ? "\n" : "");
+        STRV_EACH (line, &lines)
+            print("  %s", line);
     }
     render_notices(record, print);
 }
@@ -111,35 +121,4 @@ void render_notices(const struct record *record, line_printer *print)
 {
     LIST_EACH (notice, record->notices)
         print("notice %s: %s", str_or(notice->id, ""), str_or(notice->detail, ""));
-}
-
-char *render_next(const struct record *record, const char *head)
-{
-    enum lane_state state = judge_state(record, head);
-    const struct entry *last = LIST_LAST(record->launches);
-    bool ok = !last || last->result.outcome == OUTCOME_OK;
-    const char *verb = "log";
-    if (state == STATE_BLOCKED)
-        verb = "status";
-    else if (state == STATE_LANDED)
-        verb = "rm";
-    else if (ok && state == STATE_INTERVIEW)
-        return str_dup("git diff");
-    else if (ok && (state == STATE_APPROVED || state == STATE_UNREVIEWED))
-        verb = "land";
-    return str_format("abcd-fence %s %s", verb, record->lane.name);
-}
-
-void render_row(const struct record *record, const char *head, line_printer *print)
-{
-    size_t commits = 0, refusals = 0;
-    const struct entry *last = LIST_LAST(record->launches);
-    LIST_EACH (entry, record->launches) {
-        commits += entry->findings.commits.len;
-        refusals += entry->result.refusals.len;
-    }
-    AUTO_FREE char *commit_count = str_format("%zu", commits);
-    AUTO_FREE char *refusal_count = str_format("%zu", refusals);
-    print(RENDER_ROW, record->lane.name, state_names[judge_state(record, head)],
-          last ? outcome_names[last->result.outcome] : "-", commit_count, refusal_count);
 }

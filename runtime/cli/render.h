@@ -14,10 +14,3 @@ void render_detail(const struct launch_result *result, line_printer *print);
 /* The blockers, then the notices. */
 void render_blockers(const struct record *record, line_printer *print);
 void render_notices(const struct record *record, line_printer *print);
-
-/* The command that a person would type next. */
-char *render_next(const struct record *record, const char *head);
-
-/* One line of a table of lanes: name, state, last outcome, commits, refusals. */
-#define RENDER_ROW "%-34s %-11s %-13s %7s %7s"
-void render_row(const struct record *record, const char *head, line_printer *print);

@@ -8,7 +8,7 @@ static int run_roles(const char *const *argv, struct error *err)
 {
     AUTO_SESSION struct session session = {0};
     AUTO_RUN struct run run = {.session = &session};
-    AUTO_STRV struct strv roles = {0};
+    AUTO_AGENT_OPTIONS struct agent_options agents = {0};
     AUTO_STRV struct strv operands = {0};
     AUTO_BUF struct buf prompt = {0};
     struct run_request *request = &run.request;
@@ -18,8 +18,8 @@ static int run_roles(const char *const *argv, struct error *err)
         {"--dir", .value = &request->wish.dir},
         {"--base", .value = &request->wish.base},
         {"--private", .flag = &request->wish.private},
-        {"--runner", .value = &request->runner},
-        {"--role", .values = &roles},
+        {"--continue", .flag = &request->continues},
+        AGENT_OPTIONS(agents, request),
         {"--brief", .value = &brief},
         {"--timeout", .value = &timeout},
         {0},
@@ -28,16 +28,17 @@ static int run_roles(const char *const *argv, struct error *err)
         return EXIT_REFUSED;
     if (operands.len + !!brief != 1 || (!brief && !*operands.items[0]))
         return cli_usage("run", err, "give one prompt, in quotes, or --brief FILE");
-    if (!roles.len)
-        strv_push(&roles, "implementer");
+    if (request->continues && !request->wish.name && !request->wish.dir)
+        return cli_usage("run", err, "--continue needs the lane: give --lane or --dir");
     if (!brief)
         buf_adds(&prompt, operands.items[0]);
-    request->roles = strv_list(&roles);
     request->prompt = &prompt;
-    if (cli_check_request("run", request, timeout, err) < 0 ||
+    if (cli_read_agent_options("run", &agents, request, err) < 0 ||
+        cli_check_request("run", request, timeout, err) < 0 ||
         (brief && brief_read_task(brief, &prompt, err) < 0) ||
         cli_enter(&session, request->wish.dir, err) < 0)
         return EXIT_REFUSED;
+    cli_add_judge(&agents, &session.config, request);
     request->wish.hint = prompt.data;
     return cli_run_agents(&run, err);
 }
@@ -46,14 +47,14 @@ const struct verb verb_run = {
     "run",
     "Give a task to a fenced agent",
     "Usage: abcd-fence run [OPTION...] (PROMPT | --brief FILE)\n\n"
-    "Launches each role in turn, in one lane, and stops at the first that fails or rejects. "
-    "Without\n"
-    "--lane, a new lane is named after the prompt.\n\n"
+    "Launches each role in turn, in one lane, with lanes.check after the implementer, and stops "
+    "at\n"
+    "the first that fails or rejects. Without --lane, a new lane is named after the prompt. With\n"
+    "--rounds, and neither --role nor lanes.check, a reviewer judges each round.\n\n"
     "Options:\n"
     "  --brief FILE    read the task from a file; - is stdin\n"
-    "  --role ROLE     implementer (the default), reviewer or auditor; repeat it for several\n"
-    "  --runner NAME   claude, opencode or host, for every role\n" LANE_OPTIONS_HELP
-        TIMEOUT_OPTION_HELP "\n"
+    "  --continue      go on with the first role's last conversation in the "
+    "lane\n" AGENT_OPTIONS_HELP LANE_OPTIONS_HELP TIMEOUT_OPTION_HELP "\n"
     "Example:\n"
     "  abcd-fence run --role implementer --role reviewer \"fix the flaky test\"\n",
     run_roles,

@@ -2,8 +2,9 @@
 
 #include "base/signals.h"
 #include "cli/cli.h"
+#include "cli/next.h"
 #include "cli/render.h"
-#include "record/judge.h"
+#include "run/perform.h"
 
 int cli_carry_out(struct run *run, bool announce, struct error *err)
 {
@@ -24,7 +25,7 @@ int cli_run_status(const struct run *run)
         return EXIT_SIGNAL + signals_stop();
     if (last && last->result.outcome == OUTCOME_TIMEOUT)
         return EXIT_TIMEOUT;
-    return !last || judge_passed(last) ? EXIT_DONE : EXIT_FAILED;
+    return run->state == COURSE_WON || run->host_brief ? EXIT_DONE : EXIT_FAILED;
 }
 
 static void say_host_turn(const struct run *run)
@@ -50,8 +51,10 @@ int cli_run_agents(struct run *run, struct error *err)
     for (size_t i = run->first_launch; i < record->launches.len; i++)
         render_launch(&record->launches.items[i], run->session->config.home, false, cli_print);
     render_blockers(record, cli_print);
-    AUTO_FREE char *head = worktree_head(&record->lane.worktree);
-    AUTO_FREE char *next = render_next(record, head);
+    AUTO_STANDING struct standing standing = standing_read(run->session, record);
+    AUTO_FREE char *next = next_command(&standing);
+    if (standing.dirt == DIRT_FOUND)
+        cli_print("the lane has uncommitted work");
     if (run->host_brief)
         say_host_turn(run);
     else

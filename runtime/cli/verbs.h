@@ -16,6 +16,7 @@
     X(log) \
     X(diff) \
     X(stop) \
+    X(update) \
     X(land) \
     X(rm) \
     X(stage) \

@@ -108,7 +108,8 @@ static int refuse_blockers(const struct record *record, const struct strv *accep
         if (strv_has(accepted, id) || strv_has(accepted, blocker->kind))
             continue;
         AUTO_FREE char *word = text_shell_word(id);
-        AUTO_FREE char *detail = text_escape(str_or(blocker->detail, ""));
+        AUTO_FREE char *detail =
+            (str_eq(id, "check") ? text_escape_lines : text_escape)(str_or(blocker->detail, ""));
         buf_addf(&list, "\n%s: %s", id, detail);
         buf_addf(&flags, " --accept %s", word);
     }

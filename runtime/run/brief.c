@@ -102,8 +102,14 @@ int brief_write(const struct lane *lane, const struct brief *brief, struct buf *
     if (judge_is_review(brief->role) && brief->setup)
         buf_addf(text, "\nNothing is installed here yet. To build or test, first run:\n\n%s\n",
                  brief->setup);
+    if (!judge_is_review(brief->role) && !brief->draft && brief->check)
+        buf_addf(text,
+                 "\nThis check must then pass on a clean tree of your last commit:\n\n    %s\n",
+                 brief->check);
     add_limits(lane, text);
     add_receipt(lane, brief->role, text);
+    if (brief->news)
+        buf_addf(text, "# So far\n\n%s", brief->news);
     buf_adds(text, brief->draft ? "# The record\n\n" : "# The task\n\n");
     buf_add(text, brief->prompt->data, brief->prompt->len);
 

@@ -11,6 +11,8 @@ struct brief {
     const char *draft; /* an interview's, or NULL */
     const struct buf *prompt;
     const char *setup; /* lanes.setup, which has not run where a reviewer works; or NULL */
+    const char *news;  /* paragraphs on what has happened so far, or NULL */
+    const char *check; /* lanes.check, or NULL */
 };
 
 /*

@@ -9,6 +9,7 @@
 #include "lane/sign.h"
 #include "record/judge.h"
 #include "record/store.h"
+#include "run/errand.h"
 #include "run/outgoing.h"
 
 /* What is pushed is the checkout's branch, so a private lane must not have gone elsewhere since. */
@@ -75,7 +76,8 @@ int land(struct session *session, struct record *record, const struct land_reque
     if (git_is_id(judged) && (outgoing_find(&outgoing, record, judged, err) < 0 ||
                               inspect_afresh(session, record, &outgoing, judged, err) < 0))
         return -1;
-    if (judge_landing(record, judged, request->accepted, err) < 0 ||
+    if (errand_check(session, record, judged, request->accepted, request->timeout_ms, err) < 0 ||
+        judge_landing(record, judged, request->accepted, err) < 0 ||
         check_imported(record, judged, err) < 0 ||
         (request->push && !(remote = push_find_remote(repo, request->remote, err))))
         return -1;

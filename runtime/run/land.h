@@ -8,6 +8,7 @@ struct land_request {
     bool push;
     const char *remote;          /* NULL for the one that the person's git would push to */
     const struct strv *accepted; /* blockers' ids or kinds */
+    long long timeout_ms;        /* for lanes.check; 0 for none */
 };
 
 /*

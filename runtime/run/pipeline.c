@@ -14,6 +14,7 @@
 #include "lane/prepare.h"
 #include "lane/private.h"
 #include "launch/launch.h"
+#include "record/check.h"
 #include "record/judge.h"
 #include "record/store.h"
 #include "run/brief.h"
@@ -119,7 +120,8 @@ static int finish_plan(const struct session *session, const struct record *recor
         strv_extend(&plan->argv, STR_LIST("sh", "-c", request->line));
     if (!request->agent)
         return agent_lend_broker(session, plan, err);
-    struct brief brief = {request->role, request->draft, request->prompt, session->config.setup};
+    struct brief brief = {request->role,         request->draft, request->prompt,
+                          session->config.setup, request->news,  session->config.check};
     if (brief_write(lane, &brief, &plan->input, err) < 0 ||
         store_keep(record, "brief.md", &plan->input, err) < 0 ||
         store_keep(record, "receipt.json", NULL, err) < 0)
@@ -188,6 +190,7 @@ static void close_entry(struct record *record)
     struct entry *entry = LIST_LAST(record->launches);
     blockers_move(&record->blockers, &entry->findings.blockers, entry->number);
     blockers_move(&record->notices, &entry->findings.notices, entry->number);
+    check_settle(record);
     snapshot_free(&record->pending);
 }
 

@@ -104,7 +104,7 @@ int plan_derive(struct launch_plan *plan, const struct session *session,
     if (harness && find_model(plan, &session->config, harness, &model_hosts, err) < 0)
         return -1;
     if (harness && role)
-        plan->state_dir = agent_state_dir(harness, lane, role);
+        plan->state_dir = agent_state_dir(harness, &record->lane, role);
     harness_key_files(plan->home, &key_files);
 
     AUTO_STRV struct strv toolchains = {0};
@@ -147,7 +147,8 @@ int plan_create_folders(const struct launch_plan *plan, struct error *err)
     if (dir_remove(plan->dir, err) < 0 || dir_make(plan->sealed_dir, 0700, err) < 0)
         return -1;
     POLICY_EACH (rule, &plan->policy, RULE_WRITE) {
-        if (!path_within(rule->value, plan->cache_dir) && !path_within(rule->value, plan->dir))
+        if (!path_within(rule->value, plan->cache_dir) && !path_within(rule->value, plan->dir) &&
+            !str_eq(rule->value, plan->state_dir))
             continue;
         scrub_restore_access(AT_FDCWD, rule->value);
         if (dir_make(rule->value, 0700, err) < 0)

@@ -7,15 +7,11 @@
 #include "base/path.h"
 #include "base/signals.h"
 #include "git/git.h"
-#include "record/judge.h"
-#include "record/store.h"
-#include "run/brief.h"
 #include "run/hooks.h"
 #include "run/interview.h"
 #include "run/lanes.h"
 #include "run/merge.h"
 #include "run/owner.h"
-#include "run/pipeline.h"
 #include "run/plan.h"
 
 enum {
@@ -24,7 +20,11 @@ enum {
 
 static const char *route(const struct run *run, const char *role)
 {
-    return str_or(run->request.runner, config_runner(&run->session->config, role));
+    const struct run_request *request = &run->request;
+    const char *talker = request->continues && str_eq(role, request->roles[0])
+                             ? course_talker(&run->record, role)
+                             : NULL;
+    return str_or(request->runner, str_or(talker, config_runner(&run->session->config, role)));
 }
 
 static struct agent *find_agent(const struct run *run, const char *name)
@@ -33,6 +33,11 @@ static struct agent *find_agent(const struct run *run, const char *name)
         if (str_eq(agent->harness->name, name))
             return agent;
     return NULL;
+}
+
+struct agent *run_agent(const struct run *run, const char *role)
+{
+    return find_agent(run, route(run, role));
 }
 
 static void add_agent(struct run *run, const char *name)
@@ -75,9 +80,33 @@ static int plan_lane(struct run *run, struct error *err)
     return 0;
 }
 
-static const struct harness *command_harness(const struct run *run)
+const struct harness *run_command_harness(const struct run *run)
 {
     return run->request.runner ? harness_find(run->request.runner) : NULL;
+}
+
+static int check_conversation(const struct run *run, struct error *err)
+{
+    const struct lane *lane = &run->record.lane;
+    const char *role = run->request.roles[0];
+    const struct agent *agent = run_agent(run, role);
+    if (!run->record.stored) {
+        error_set(err, "there is no lane named %s to continue in", lane->name);
+        return error_fix(err, "abcd-fence status lists the lanes");
+    }
+    if (agent && agent_can_resume(agent->harness, lane, role))
+        return 0;
+    error_set(err, "the %s has no conversation with %s in the lane %s", role, route(run, role),
+              lane->name);
+    return error_fix(err, "leave out --continue, and give it the whole task");
+}
+
+/* The fallback keeps its own, since a model's name is one harness's. */
+static void choose_model(struct run *run)
+{
+    for (size_t i = 0; run->request.model && config_runners[i]; i++)
+        if (find_agent(run, config_runners[i]))
+            run->session->config.models[i] = run->request.model;
 }
 
 int run_plan(struct run *run, struct error *err)
@@ -87,6 +116,9 @@ int run_plan(struct run *run, struct error *err)
         return -1;
     for (const char *const *role = request->roles; role && *role; role++)
         add_agent(run, route(run, *role));
+    if (request->continues && check_conversation(run, err) < 0)
+        return -1;
+    choose_model(run);
     if (run->agents.len)
         add_agent(run, run->session->config.fallback);
     run->launches = request->command || run->agents.len;
@@ -95,7 +127,7 @@ int run_plan(struct run *run, struct error *err)
     if (session_survey(run->session, &run->record.lane, err) < 0)
         return -1;
     if (request->command)
-        return check_policy(run, command_harness(run), err);
+        return check_policy(run, run_command_harness(run), err);
     if (!request->draft)
         note_identity(run);
     LIST_EACH (agent, run->agents)
@@ -113,14 +145,13 @@ int run_preview(struct run *run, struct launch_plan *plan, struct error *err)
     request->wish.run_id = "RUN-ID";
     request->wish.interview = request->draft;
     if (plan_lane(run, err) < 0 || session_survey(run->session, &run->record.lane, err) < 0 ||
-        plan_derive(plan, run->session, &run->record, &run->record.lane, command_harness(run), role,
-                    err) < 0)
+        plan_derive(plan, run->session, &run->record, &run->record.lane, run_command_harness(run),
+                    role, err) < 0)
         return -1;
     return session_admit_self(run->session, &plan->policy, err);
 }
 
-/* The agent that takes over from `agent`, or NULL. */
-static struct agent *fallback_for(const struct run *run, const struct agent *agent)
+struct agent *run_fallback(const struct run *run, const struct agent *agent)
 {
     struct agent *fallback = find_agent(run, run->session->config.fallback);
     return fallback == agent ? NULL : fallback;
@@ -138,8 +169,8 @@ int run_vet(struct run *run, struct error *err)
         if (agent_admit(agent, run->session, err) < 0)
             return -1;
     for (const char *const *role = run->request.roles; role && *role; role++) {
-        struct agent *agent = find_agent(run, route(run, *role));
-        const struct agent *fallback = agent ? fallback_for(run, agent) : NULL;
+        struct agent *agent = run_agent(run, *role);
+        const struct agent *fallback = agent ? run_fallback(run, agent) : NULL;
         if (agent && agent->unready.message && (!fallback || fallback->unready.message))
             return error_move(err, &agent->unready);
     }
@@ -209,115 +240,6 @@ int run_start(struct run *run, struct error *err)
 const struct entry *run_last(const struct run *run)
 {
     return run->record.launches.len > run->first_launch ? LIST_LAST(run->record.launches) : NULL;
-}
-
-static int launch_role(struct run *run, const char *role, struct agent *agent,
-                       const char *instead_of, struct error *err)
-{
-    struct launch_request request = {
-        .harness = agent->harness,
-        .agent = agent,
-        .role = role,
-        .prompt = run->request.prompt,
-        .draft = run->request.draft,
-        .instead_of = instead_of,
-        .clean = judge_is_review(role),
-        .timeout_ms = run->request.timeout_ms,
-    };
-    run->session->say("%s: starting the %s (%s%s%s)", run->record.lane.name, role,
-                      agent->harness->name, instead_of ? ", in place of " : "",
-                      str_or(instead_of, ""));
-    return pipeline_launch(run->session, &run->record, &request, err);
-}
-
-/* Another runner would meet the same fence, and a rate limit is to be waited out. */
-static bool may_fall_back(const struct entry *entry)
-{
-    enum outcome outcome = entry->result.outcome;
-    return !entry->strayed && entry->receipt.verdict != VERDICT_REJECT && !signals_stop() &&
-           outcome != OUTCOME_OK && outcome != OUTCOME_FENCED && outcome != OUTCOME_RATE_LIMITED &&
-           outcome != OUTCOME_INTERRUPTED && outcome != OUTCOME_BUDGET;
-}
-
-/* The host is no launch, so it works among the copies in the checkout. */
-static int hand_to_host(struct run *run, const char *role, struct error *err)
-{
-    struct lane lane = run->record.lane;
-    AUTO_FREE char *folder = lane.receipt_dir = path_join(run->record.copy_dir, lane.name);
-    AUTO_BUF struct buf brief = {0};
-    run->host_brief = path_join(folder, "brief.md");
-    if (store_save(&run->record, err) < 0)
-        return -1;
-    return brief_write(&lane, &(struct brief){role, run->request.draft, run->request.prompt},
-                       &brief, err);
-}
-
-/*
- * Only a new lane is set up. After a failure an agent tries again, and a command does not, so that
- * one can look into it.
- */
-static bool needs_setup(const struct run *run)
-{
-    const struct entry *last = NULL;
-    bool used = false;
-    LIST_EACH (entry, run->record.launches) {
-        last = str_eq(entry->role, ROLE_SETUP) ? entry : last;
-        used |= !entry->clean;
-    }
-    return run->session->config.setup && !run->request.draft &&
-           (!used || (last && last->result.outcome != OUTCOME_OK && !run->request.command));
-}
-
-/* Returns 1 where the lane is ready to work in. */
-static int set_up(struct run *run, struct error *err)
-{
-    struct launch_request request = {.line = run->session->config.setup,
-                                     .role = ROLE_SETUP,
-                                     .timeout_ms = run->request.timeout_ms};
-    if (!needs_setup(run))
-        return 1;
-    run->session->say("%s: running lanes.setup", run->record.lane.name);
-    if (pipeline_launch(run->session, &run->record, &request, err) < 0)
-        return -1;
-    return judge_passed(run_last(run));
-}
-
-int run_perform(struct run *run, struct error *err)
-{
-    const struct run_request *request = &run->request;
-    STRV_EACH (warning, &run->warnings)
-        run->session->say("warning: %s", warning);
-    STRV_EACH (note, &run->notes)
-        run->session->say("note: %s", note);
-    for (const char *const *role = request->roles; role && *role; role++)
-        if (judge_is_review(*role) && find_agent(run, route(run, *role)))
-            strv_add(&run->record.reviews_asked, *role);
-    if (request->command) {
-        int ready = set_up(run, err);
-        if (ready <= 0)
-            return ready;
-        struct launch_request plain = {.harness = command_harness(run),
-                                       .command = request->command,
-                                       .timeout_ms = request->timeout_ms};
-        return pipeline_launch(run->session, &run->record, &plain, err);
-    }
-    for (run->roles_left = request->roles; *run->roles_left && !signals_stop(); run->roles_left++) {
-        const char *role = *run->roles_left;
-        struct agent *agent = find_agent(run, route(run, role));
-        if (!agent)
-            return hand_to_host(run, role, err);
-        int ready = judge_is_review(role) ? 1 : set_up(run, err);
-        if (ready <= 0)
-            return ready;
-        struct agent *fallback = fallback_for(run, agent);
-        if (launch_role(run, role, agent, NULL, err) < 0 ||
-            (fallback && may_fall_back(run_last(run)) &&
-             launch_role(run, role, fallback, agent->harness->name, err) < 0))
-            return -1;
-        if (!judge_passed(run_last(run)))
-            break;
-    }
-    return 0;
 }
 
 void run_free(struct run *run)

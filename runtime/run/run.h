@@ -6,11 +6,14 @@
 
 #include "record/record.h"
 #include "run/agent.h"
-#include "run/request.h"
+#include "run/course.h"
+#include "run/pace.h"
 
 struct run {
     struct session *session;
     struct run_request request;
+    struct pace *pace; /* a drain's, with our seat in it; or NULL */
+    size_t seat;
 
     struct record record;
     LIST(struct agent) agents; /* each harness that it may launch */
@@ -18,6 +21,7 @@ struct run {
     struct strv notes;         /* the policy's */
     struct strv warnings;
 
+    enum course_state state;
     size_t first_launch;           /* the index of this run's first entry in the record */
     const char *const *roles_left; /* from the role at which it stopped, or went to the host */
     char *host_brief;              /* the path of the brief that the host is to carry out */
@@ -31,9 +35,14 @@ int run_plan(struct run *run, struct error *err);
 int run_vet(struct run *run, struct error *err);
 /* Takes the lane's lock, and creates the lane where it is new. */
 int run_start(struct run *run, struct error *err);
-int run_perform(struct run *run, struct error *err);
 /* Removes the run's fence folder, and releases the lane. */
 void run_free(struct run *run);
+
+/* The agent that a role is routed to, and the one that takes over from it. Either may be NULL. */
+struct agent *run_agent(const struct run *run, const char *role);
+struct agent *run_fallback(const struct run *run, const struct agent *agent);
+/* Whose model a plain command may reach, or NULL. */
+const struct harness *run_command_harness(const struct run *run);
 
 /* This run's last entry, or NULL. */
 const struct entry *run_last(const struct run *run);

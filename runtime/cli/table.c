@@ -1,0 +1,104 @@
+#include "cli/table.h"
+
+#include <string.h>
+
+#include "cli/cli.h"
+#include "cli/next.h"
+
+static const char *const headings[] = {"LANE",  "STATE", "OUTCOME", "COMMITS", "REFUSED",
+                                       "CHECK", "COST",  "AGE",     "NEXT",    "NOTES"};
+
+enum {
+    COLUMNS = COUNT(headings)
+};
+
+void table_free(struct table *table)
+{
+    strv_free(&table->cells);
+}
+
+char *table_age(long long seconds)
+{
+    static const struct {
+        int seconds;
+        char unit;
+    } units[] = {{24 * 3600, 'd'}, {3600, 'h'}, {60, 'm'}};
+    for (size_t i = 0; i < COUNT(units); i++)
+        if (seconds >= units[i].seconds)
+            return str_format("%lld%c", seconds / units[i].seconds, units[i].unit);
+    return seconds < 0 ? str_dup("-") : str_format("%llds", seconds);
+}
+
+/* What the state's one word leaves out. */
+static char *notes(const struct standing *standing)
+{
+    const struct record *record = standing->record;
+    const char *name = standing_name(standing);
+    enum lane_state review = judge_review(record, standing->head);
+    AUTO_STRV struct strv notes = {0};
+    if (standing->unfinished && !str_eq(name, "unfinished") && standing->state != STATE_EMPTY)
+        strv_push(&notes, "unfinished");
+    if (standing->dirt == DIRT_FOUND && !str_eq(name, "uncommitted"))
+        strv_push(&notes, "uncommitted work");
+    if (review != STATE_UNREVIEWED && review != standing->state)
+        strv_pushf(&notes, "review %s", state_names[review]);
+    if (record->notices.len)
+        strv_pushf(&notes, "%zu notice%s", record->notices.len,
+                   record->notices.len == 1 ? "" : "s");
+    return strv_join(&notes, ", ");
+}
+
+void table_add(struct table *table, const struct standing *standing)
+{
+    const struct record *record = standing->record;
+    const struct entry *last = standing->last;
+    struct strv *cells = &table->cells;
+    size_t commits = 0, refusals = 0;
+    LIST_EACH (entry, record->launches) {
+        commits += entry->findings.commits.len;
+        refusals += entry->result.refusals.len;
+    }
+    strv_extend(cells, STR_LIST(record->lane.name, standing_name(standing),
+                                last ? outcome_names[last->result.outcome] : "-"));
+    strv_pushf(cells, "%zu", commits);
+    strv_pushf(cells, "%zu", refusals);
+    strv_push(cells, check_names[standing->check]);
+    strv_take(cells, cost_brief(&standing->cost));
+    strv_take(cells, table_age(standing_age(standing)));
+    strv_push(cells, next_word(standing));
+    strv_take(cells, notes(standing));
+    cost_add(&table->cost, record);
+}
+
+void table_add_absent(struct table *table, const char *name, const char *why)
+{
+    strv_extend(&table->cells, STR_LIST(name, why));
+    while (table->cells.len % COLUMNS != COLUMNS - 1)
+        strv_push(&table->cells, "-");
+    strv_push(&table->cells, "");
+}
+
+static void print_row(const char *const *cells, const int *widths)
+{
+    AUTO_BUF struct buf line = {0};
+    for (size_t i = 0; i < COLUMNS; i++)
+        buf_addf(&line, "%-*s  ", widths[i], cells[i]);
+    cli_print("%s", str_trim(line.data));
+}
+
+void table_print(const struct table *table)
+{
+    const char *const *cells = strv_list(&table->cells);
+    int widths[COLUMNS];
+    for (size_t i = 0; i < COLUMNS; i++)
+        widths[i] = (int)strlen(headings[i]);
+    for (size_t i = 0; i < table->cells.len; i++)
+        if ((int)strlen(cells[i]) > widths[i % COLUMNS])
+            widths[i % COLUMNS] = (int)strlen(cells[i]);
+    print_row(headings, widths);
+    for (size_t i = 0; i < table->cells.len; i += COLUMNS)
+        print_row(cells + i, widths);
+    AUTO_FREE char *total = cost_words(&table->cost);
+    if (total)
+        cli_print("total cost: %s", total);
+}
