@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
 #include "config/host.h"
@@ -19,6 +20,7 @@ void golang_free(struct golang *go)
 {
     strv_free(&go->env);
     strv_free(&go->hosts);
+    strv_free(&go->reads);
     strv_free(&go->notes);
 }
 
@@ -41,6 +43,8 @@ static void add_proxy(struct golang *go, const char *entry, struct buf *list)
     buf_addf(list, "%.*s%s", (int)(start - entry), entry, start + user_len);
     if (user_len)
         strv_pushf(&go->notes, "the password for %s in GOPROXY is not passed to the launch", host);
+    if (str_starts(entry, "file:///"))
+        strv_push(&go->reads, start);
     if (!str_in(entry, STR_LIST("direct", "off", "")) && !str_starts(entry, "file:"))
         allow(go, "GOPROXY", entry);
 }
@@ -67,6 +71,7 @@ void golang_derive(struct golang *go, const cJSON *values)
     if (str_starts(cache, "/")) {
         AUTO_FREE char *escaped = text_url_path(cache);
         buf_addf(&proxies, "file://%s/cache/download,", escaped);
+        strv_take(&go->reads, path_join(cache, "cache/download"));
     }
     for (const char *at = str_or(json_string(values, "GOPROXY"), "off"); *at;) {
         size_t len = strcspn(at, ",|");

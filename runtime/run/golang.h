@@ -8,6 +8,7 @@
 struct golang {
     struct strv env;   /* GOPROXY leads with the person's module cache */
     struct strv hosts; /* in normal form */
+    struct strv reads; /* the folders that GOPROXY names */
     struct strv notes; /* what was left out */
     bool own_gobin;    /* the person installs elsewhere than GOPATH/bin */
 };

@@ -109,6 +109,7 @@ int plan_derive(struct launch_plan *plan, const struct session *session,
 
     AUTO_STRV struct strv toolchains = {0};
     AUTO_STRV struct strv secret_settings = {0};
+    strv_extend(&toolchains, strv_list(&session->go.reads));
     toolchain_readable(plan->home, &toolchains);
     toolchain_secret_settings(plan->home, &secret_settings);
     list_own_programs(session, &toolchains);
