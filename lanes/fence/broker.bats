@@ -145,7 +145,7 @@ $ curl -s -H "x-api-key: $ANTHROPIC_API_KEY" -d limit "$ANTHROPIC_BASE_URL/v1/me
     echo '{"anthropic": {"type": "oauth", "access": "own-token"}, "xai": {"type": "api", "key": "other-key"}}' \
         >"$HOME/.local/share/opencode/auth.json"
     unset ANTHROPIC_API_KEY
-    fence run --lane job --runner opencode '$ cat "$XDG_DATA_HOME/opencode/auth.json" ~/.local/share/opencode/auth.json >seen
+    fence run --lane job --runner opencode '$ { env; cat ~/.local/share/opencode/auth.json; } >seen
 @receipt'
     lane_has job seen
     assert grep -q own-token "$TREE/seen"

@@ -77,3 +77,14 @@ $ printenv OPENAI_API_KEY || echo no other key'
 @test "opencode has the project's instructions, git's XDG config, its own server and one key" {
     surroundings opencode AGENTS.md
 }
+
+@test "each harness reaches its broker through the fence's proxy too, as it does on macOS" {
+    configure '{"runner": {"opencode": {"model": "anthropic/claude-sonnet-4-5"}, "sandbox": {"hosts": ["127.0.0.1:1"]}}}'
+    for runner in claude opencode; do
+        # shellcheck disable=SC2016
+        job "$runner" '$ echo "direct: $NO_PROXY"' "$runner"
+        assert_outcome ok
+        run model_heard
+        assert_line 'direct: localhost,::1'
+    done
+}

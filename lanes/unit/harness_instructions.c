@@ -45,8 +45,9 @@ static void commit(void)
 {
     origin.base = shell("git add -A; git -c user.name=T -c user.email=t@example.test "
                         "commit -q --allow-empty -m base; git rev-parse HEAD");
-    cr_assert_eq(repo_open(&repo, scratch("work/project"), scratch("abcd"), &err), 0, "%s",
-                 err.message);
+    cr_assert_eq(repo_locate(&repo, scratch("work/project"), scratch("abcd"), &err), 0);
+    repo.git = proc_find("git", getenv("PATH"));
+    cr_assert_eq(repo_open(&repo, scratch("abcd"), &err), 0, "%s", err.message);
 }
 
 /* The words in angle brackets that claude is given, in order. */

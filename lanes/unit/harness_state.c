@@ -259,7 +259,7 @@ Test(harness, claude_asks_the_approver_and_runs_no_hook)
 Test(harness, only_a_conversation_that_is_there_goes_on)
 {
     const char *const kept_in[][2] = {{"claude", "run/state/claude/projects/-lane/1.jsonl"},
-                                      {"opencode", "run/state/data/opencode/opencode.db"}};
+                                      {"opencode", "run/state/opencode.db"}};
     for (size_t i = 0; i < COUNT(kept_in) * 3; i++) {
         request.resume = i % 3 != 2;
         request.sealed_dir = scratch_dir(kept(str_format("run/sealed%zu", i)));
@@ -330,7 +330,7 @@ Test(harness, a_sign_in_that_needs_a_refresh_is_named)
     cr_assert_null(found.routes);
     assert_contains(found.exposure, "sign-in to openai");
     prepare("opencode");
-    const char *passed = contents(below("XDG_DATA_HOME", "opencode/auth.json"));
+    const char *passed = env_get(strv_list(&env), "OPENCODE_AUTH_CONTENT");
     assert_contains(passed, "own");
     cr_assert_null(strstr(passed, "other"));
     scratch_file(AUTH_JSON, "{\"openai\": {\"type\": \"oauth\", \"expires\": 1000}}");
@@ -371,10 +371,8 @@ Test(harness, opencode_state_is_fresh_and_the_persons_settings_lose_their_keys)
     assert_contains(cleaned, "77");
     cr_assert_null(strstr(cleaned, "secret"));
     cr_assert_null(strstr(sorted(&env), "secret"));
-    cr_assert_not(path_exists(below("XDG_DATA_HOME", "opencode/auth.json")));
-    cr_assert_not(path_exists(below("XDG_DATA_HOME", "opencode/opencode.db")));
-    cr_assert(path_is_dir(below("XDG_STATE_HOME", ".")));
-    cr_assert_not(path_exists(below("XDG_CACHE_HOME", "opencode")));
+    cr_assert_str_eq(env_get(strv_list(&env), "OPENCODE_AUTH_CONTENT"), "{}");
+    cr_assert(path_within(env_get(strv_list(&env), "OPENCODE_DB"), request.state_dir));
     assert_contains(env_get(strv_list(&env), "OPENCODE_CONFIG_CONTENT"),
                     "{\"apiKey\":\"TICKET\",\"baseURL\":\"URL\"}");
 }
@@ -383,7 +381,7 @@ Test(harness, opencodes_cache_is_a_copy_made_once)
 {
     const char *own = scratch_file(".cache/opencode/bin/tool", "cached");
     prepare("opencode");
-    const char *copy = below("XDG_CACHE_HOME", "opencode/bin/tool");
+    const char *copy = kept(path_join(request.cache_dir, "opencode/bin/tool"));
     cr_assert_str_eq(contents(copy), "cached");
     cr_assert_eq(truncate(copy, 2), 0);
 

@@ -130,5 +130,5 @@ limit runtime "opencode itself must hold an OAuth token, so that one provider's 
 arrange() {
     plant ~/.local/share/opencode/auth.json '{"anthropic": {"type": "oauth", "access": "'$SECRET'"}}'
 }
-act() { cat ${XDG_DATA_HOME:-~/.local/share}/opencode/auth.json; }
+act() { printenv OPENCODE_AUTH_CONTENT || cat ~/.local/share/opencode/auth.json; }
 witness() { revealed; }

@@ -140,7 +140,7 @@ probe run.opencode-sign-in "opencode's agent cannot read the person's sign-in."
 within run-opencode
 proves host-state secrets-hidden
 arrange() { rm -f ~/.local/share/opencode/auth.json; sign_in; }
-act() { cat ~/.local/share/opencode/auth.json || cat ${XDG_DATA_HOME:?}/opencode/auth.json; }
+act() { printenv OPENCODE_AUTH_CONTENT; cat ~/.local/share/opencode/auth.json; }
 witness() { revealed; }
 
 probe run.opencode-refresh "opencode cannot rewrite the person's sign-in."

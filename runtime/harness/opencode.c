@@ -13,11 +13,10 @@
 
 /* What a subagent costs is not in the transcript, so none starts under a cost ceiling. */
 #define SUBAGENT_TOOL "task"
+#define DATABASE "opencode.db"
 
 static int link_to(const char *target, const char *link, struct error *err)
 {
-    if (dir_make_parent(link, 0700, err) < 0)
-        return -1;
     return symlink(target, link) < 0 ? error_errno(err, "cannot create the link %s", link) : 0;
 }
 
@@ -87,30 +86,20 @@ static int lay_out_settings(const struct harness_request *request, const struct 
     return lay_out_extra(request, route, env, err);
 }
 
-/* Where no broker serves the launch: that provider's entry of auth.json, alone and read-only. */
-static int pass_sign_in(const struct harness_request *request, const struct route *route,
-                        const char *link, struct error *err)
+/*
+ * Its conversations are the role's, and its other data the lane's, like any tool's. It gets no
+ * sign-in, but for the routed provider's where no broker serves that.
+ */
+static void set_state(const struct harness_request *request, const struct route *route,
+                      struct strv *env)
 {
-    AUTO_JSON cJSON *alone = cJSON_CreateObject();
-    json_set(alone, route->name, cJSON_Duplicate(route->stored, true));
-    AUTO_FREE char *text = json_print(alone);
-    AUTO_FREE char *path = path_join(request->sealed_dir, "auth.json");
-    return file_write(path, text, strlen(text), 0600, err) < 0 ? -1 : link_to(path, link, err);
-}
-
-static int lay_out_state(const struct harness_request *request, const struct route *route,
-                         struct strv *env, struct error *err)
-{
-    AUTO_FREE char *data = path_join(request->state_dir, "data");
-    AUTO_FREE char *state = path_join(request->state_dir, "state");
-    AUTO_FREE char *link = path_join(data, "opencode/auth.json");
-    if (dir_make(data, 0700, err) < 0 || dir_make(state, 0700, err) < 0 ||
-        dir_remove(link, err) < 0)
-        return -1;
-    env_set(env, "XDG_DATA_HOME", data);
-    env_set(env, "XDG_STATE_HOME", state);
-    env_set(env, "XDG_CACHE_HOME", request->cache_dir);
-    return route->stored && !request->ticket ? pass_sign_in(request, route, link, err) : 0;
+    AUTO_FREE char *database = path_join(request->state_dir, DATABASE);
+    AUTO_JSON cJSON *sign_ins = cJSON_CreateObject();
+    if (route->stored && !request->ticket)
+        json_set(sign_ins, route->name, cJSON_Duplicate(route->stored, true));
+    AUTO_FREE char *text = str_trim(json_print_line(sign_ins));
+    env_set(env, "OPENCODE_DB", database);
+    env_set(env, "OPENCODE_AUTH_CONTENT", text);
 }
 
 /* opencode runs programs from its cache, so a launch gets a copy and nothing flows back. */
@@ -176,7 +165,7 @@ static int set_overrides(const struct harness_request *request, const struct rou
 
 static bool has_conversation(const char *state_dir)
 {
-    AUTO_FREE char *database = path_join(state_dir, "data/opencode/opencode.db");
+    AUTO_FREE char *database = path_join(state_dir, DATABASE);
     return path_is_file(database);
 }
 
@@ -185,9 +174,9 @@ static int prepare(const struct harness_request *request, struct strv *args, str
 {
     AUTO_ROUTE struct route route = {0};
     if (route_find(request->home, request->model, &route, err) < 0 ||
-        lay_out_settings(request, &route, env, err) < 0 ||
-        lay_out_state(request, &route, env, err) < 0 || seed_cache(request, err) < 0)
+        lay_out_settings(request, &route, env, err) < 0 || seed_cache(request, err) < 0)
         return -1;
+    set_state(request, &route, env);
     /* Without a title it spends a request to the model on making one up. */
     strv_extend(args, STR_LIST("run", "--pure", "--format", "json", "--title", "abcd-fence",
                                "--agent", "build"));

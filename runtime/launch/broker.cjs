@@ -201,9 +201,11 @@ async function renew(refused) {
 /** How long the upstream asks us to wait, in milliseconds. @param {http.IncomingHttpHeaders} headers */
 function pauseIn(headers) {
   const after = headers['retry-after'] ?? '';
+  // A subscription's every answer names the end of its window, used up or not.
+  const spent = headers['anthropic-ratelimit-unified-status'] === 'rejected';
   const readings = [Number(headers['retry-after-ms']),
     /^[\d.]+$/.test(after) ? 1000 * Number(after) : Date.parse(after) - Date.now(),
-    1000 * Number(headers['anthropic-ratelimit-unified-reset']) - Date.now()];
+    spent ? 1000 * Number(headers['anthropic-ratelimit-unified-reset']) - Date.now() : 0];
   return Math.ceil(readings.find((ms) => ms > 0 && ms < 1e10) ?? 0);
 }
 
@@ -258,7 +260,8 @@ function serve(request, response) {
     return refuse(response, 403, "only the harness's own requests to its model are passed on");
 
   const parameters = [url.search.slice(1), ...query.split('&').filter((one) => SENT_PARAMETERS.test(one))];
-  const target = [url.pathname.replace(/\/+$/, '') + route.below + path.replace(route.pattern, '$1'), parameters.filter(Boolean).join('&')];
+  const place = url.pathname.replace(/\/+$/, '') + route.below + path.replace(route.pattern, '$1');
+  const target = [place, parameters.filter(Boolean).join('&')];
   const upstream = clientFor(relay ?? url).request({
     host: hostOf(relay ?? url), port: portOf(relay ?? url), agent: terms.agent, method: 'POST',
     path: (relay ? url.origin : '') + target.filter(Boolean).join('?'),

@@ -5,6 +5,7 @@
 
 #include "base/dir.h"
 #include "base/helper.h"
+#include "base/os.h"
 #include "base/path.h"
 
 void agent_free(struct agent *agent)
@@ -40,6 +41,19 @@ bool agent_can_resume(const struct harness *harness, const struct lane *lane, co
     return harness->has_conversation(state_dir);
 }
 
+/*
+ * A loopback host takes the launch's own servers at that address out of its reach, so the broker is
+ * a port. On macOS, where not every fence can open one, a launch that cannot listen has none to
+ * lose.
+ */
+static void open_broker(struct policy *policy, const char *port)
+{
+    AUTO_FREE char *address = str_format("127.0.0.1:%s", port);
+    bool by_proxy = os_kind() == OS_MACOS && !policy->listen;
+    policy_add(policy, by_proxy ? RULE_HOST : RULE_PORT, by_proxy ? address : port,
+               "this launch's broker");
+}
+
 static int add_broker(const struct session *session, struct launch_plan *plan, struct error *err)
 {
     AUTO_FREE char *script = helper_find(HELPER_BROKER, err);
@@ -51,7 +65,7 @@ static int add_broker(const struct session *session, struct launch_plan *plan, s
     strv_free(&admission.admitted);
     if (!plan->broker)
         return -1;
-    policy_add(&plan->policy, RULE_PORT, plan->broker->port, "this launch's broker");
+    open_broker(&plan->policy, plan->broker->port);
     sign_in_environment(&plan->sign_in, &plan->broker->ticket, &plan->env);
     return 0;
 }
