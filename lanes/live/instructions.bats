@@ -28,8 +28,7 @@ hooks:\n  PreToolUse:\n    - hooks:\n        - type: command\n          command:
     put "$HOME/.claude/skills/mine/SKILL.md" '---\nname: mine\ndescription: GIVEN-mine\n---\nText.'
 
     job claude '@tool Skill {"skill": "project:deploy"}
-$ git push --force
-$ echo "$BASH_DEFAULT_TIMEOUT_MS"'
+$ git push --force'
     assert_outcome ok
     assert_json '.launches[0].denials | length' 1
     assert_equal "$(ls "$(jq -r .worktree <<<"$output")" | xargs)" 'CLAUDE.md README docs'

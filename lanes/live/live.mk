@@ -12,3 +12,8 @@ live-model: all test-tools
 		echo 'usage: $(KEY)=... make live-model RUNNER=claude|opencode MODEL=NAME' >&2; exit 2; }
 	@LIVE_MODEL='$(MODEL)' LIVE_KEY='$(KEY)' DEADLINE=600 \
 		bats --filter '^$(RUNNER) completes' lanes/live/job.bats
+
+# In a network namespace with loopback alone, so that no request can reach a real provider. Linux.
+.PHONY: live-slow
+live-slow: all test-tools
+	@bwrap --dev-bind / / --unshare-net $(call bats_lane,live-slow)
