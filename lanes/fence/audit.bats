@@ -57,3 +57,12 @@ setup() {
     audit --settings "$WORLD/fixed.json"
     assert_success
 }
+
+@test "it follows the person's configuration: strict reads, and what they show" {
+    plant project/.env "A=$FAKE"
+    plant .kube/config 'clusters: []'
+    configure '{"runner": {"sandbox": {"reads": "strict", "show": ["~/.kube/config"]}}}'
+    audit --json
+    assert_listed exposed .kube/config
+    assert_listed hidden .ssh/id_ed25519 .zshrc 'notes/[old] keys.txt' project/.env
+}

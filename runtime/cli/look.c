@@ -19,12 +19,15 @@ static void remove_folder(char **path)
     free(*path);
 }
 
-/* No lane exists, so of its policy only what decides a read is kept. */
+/* No lane exists to write in, and the command needs no network. */
 static void keep_reads(const struct policy *whole, struct policy *reads)
 {
-    for (const struct rule *rule = whole->rules; rule < whole->rules + whole->count; rule++)
-        if (rule->kind == RULE_DENY_READ || rule->kind == RULE_READ || rule->kind == RULE_PRIVATE)
+    for (const struct rule *rule = whole->rules; rule < whole->rules + whole->count; rule++) {
+        if (rule->kind == RULE_DENY_READ)
+            policy_hide(reads, rule->value, rule->hold, rule->reason);
+        else if (rule->kind == RULE_READ || rule->kind == RULE_LINK || rule->kind == RULE_PRIVATE)
             policy_add(reads, rule->kind, rule->value, rule->reason);
+    }
 }
 
 static int run_reading(const struct preview *preview, const struct strv *command, struct error *err)
