@@ -2,30 +2,8 @@
 #include "base/path.h"
 #include "cli/cli.h"
 #include "cli/options.h"
-#include "cli/render.h"
 #include "cli/session.h"
 #include "cli/summary.h"
-
-/* All on stderr: stdout is the command's. */
-static int report(const struct run *run, bool created)
-{
-    const struct lane *lane = &run->record.lane;
-    const struct launch_result *result = &run_last(run)->result;
-    bool set_up = !str_eq(run_last(run)->role, ROLE_SETUP);
-    if (result->detail || !set_up) {
-        cli_say("%s: %s%s", lane->name,
-                set_up ? "" : "lanes.setup: ", outcome_names[result->outcome]);
-        render_detail(result, cli_say);
-    }
-    render_refusals(result, run->session->config.home, cli_say);
-    render_blockers(&run->record, cli_say);
-    if (created && !run->request.wish.name)
-        cli_say("this ran in the lane %s: %s", lane->name, lane->worktree.path);
-    if (result->outcome == OUTCOME_TIMEOUT || result->outcome == OUTCOME_INTERRUPTED)
-        return cli_run_status(run);
-    return !set_up || (result->exit_code <= 0 && result->outcome != OUTCOME_OK) ? EXIT_FAILED
-                                                                                : result->exit_code;
-}
 
 static int exec(const char *const *argv, struct error *err)
 {
@@ -59,7 +37,7 @@ static int exec(const char *const *argv, struct error *err)
         cli_enter(&session, request->wish.dir, err) < 0)
         return EXIT_REFUSED;
     int status = cli_carry_out(&run, true, err);
-    return status >= 0 ? status : report(&run, run.first_launch == 0);
+    return status >= 0 ? status : cli_report_command(&run);
 }
 
 const struct verb verb_exec = {

@@ -61,3 +61,23 @@ int cli_run_agents(struct run *run, struct error *err)
         cli_print("next: %s", next);
     return cli_run_status(run);
 }
+
+int cli_report_command(const struct run *run)
+{
+    const struct lane *lane = &run->record.lane;
+    const struct launch_result *result = &run_last(run)->result;
+    bool set_up = !str_eq(run_last(run)->role, ROLE_SETUP);
+    if (result->detail || !set_up) {
+        cli_say("%s: %s%s", lane->name,
+                set_up ? "" : "lanes.setup: ", outcome_names[result->outcome]);
+        render_detail(result, cli_say);
+    }
+    render_refusals(result, run->session->config.home, cli_say);
+    render_blockers(&run->record, cli_say);
+    if (run->first_launch == 0 && !run->request.wish.name)
+        cli_say("this ran in the lane %s: %s", lane->name, lane->worktree.path);
+    if (result->outcome == OUTCOME_TIMEOUT || result->outcome == OUTCOME_INTERRUPTED)
+        return cli_run_status(run);
+    return !set_up || (result->exit_code <= 0 && result->outcome != OUTCOME_OK) ? EXIT_FAILED
+                                                                                : result->exit_code;
+}

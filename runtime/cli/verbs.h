@@ -9,6 +9,7 @@
     X(policy) \
     X(why) \
     X(exec) \
+    X(shell) \
     X(run) \
     X(drain) \
     X(interview) \
@@ -20,6 +21,7 @@
     X(land) \
     X(rm) \
     X(stage) \
+    X(terminal) \
     X(look) \
     X(load) \
     X(guard) \
