@@ -37,6 +37,12 @@ setup() {
     assert_equal "$(git -C "$REMOTE" log -1 --format=%s build/a/work)" one
 }
 
+@test "the record lists the registries and ports that a launch could reach" {
+    configure '{"runner": {"sandbox": {"registries": ["registry.test"], "ports": [45432]}}}'
+    inside a true
+    assert_field a '.launches[0].fence | [.hosts, .registries, .ports]' '[[],["registry.test"],["45432"]]'
+}
+
 @test "an srt that cannot keep a host fetch-only is refused by name, with nothing created" {
     configure '{"runner": {"sandbox": {"registries": ["registry.test"]}}}'
     PATH=$ABCD_TOOLS/srt-previous/bin:$PATH fence exec -- true

@@ -61,6 +61,10 @@ static void render_fence(const struct entry *entry, line_printer *print)
         print("  fence    %s %s (%s), policy %.12s", str_or(fence->mechanism, ""), fence->version,
               fence->tested ? "tested" : "untested", str_or(fence->policy_digest, ""));
         print_list(print, "hosts", &fence->hosts);
+        if (fence->registries.len)
+            print_list(print, "fetch", &fence->registries);
+        if (fence->ports.len)
+            print_list(print, "ports", &fence->ports);
         print_list(print, "devices", &fence->own_writes);
     }
     STRV_EACH (weakness, &fence->weaknesses)

@@ -76,6 +76,8 @@ static const struct field fence_fields[] = {
     {"policy_digest", MEMBER(struct entry, fence.policy_digest)},
     {"rules_digest", MEMBER(struct entry, fence.rules_digest)},
     {"hosts", MEMBER(struct entry, fence.hosts), .when = was_fenced},
+    {"registries", MEMBER(struct entry, fence.registries), .when = was_fenced},
+    {"ports", MEMBER(struct entry, fence.ports), .when = was_fenced},
     {"broker", MEMBER(struct entry, fence.broker)},
     {"own_writes", MEMBER(struct entry, fence.own_writes), .when = was_fenced},
     {"refusals", ITEMS(struct entry, result.refusals, refusal_fields), ALWAYS},

@@ -40,6 +40,8 @@ void entry_free(struct entry *entry)
     free(entry->fence.rules_digest);
     strv_free(&entry->fence.weaknesses);
     strv_free(&entry->fence.hosts);
+    strv_free(&entry->fence.registries);
+    strv_free(&entry->fence.ports);
     strv_free(&entry->fence.own_writes);
     result_free(&entry->result);
     findings_free(&entry->findings);

@@ -15,6 +15,8 @@ struct fence_block {
     char *policy_digest;
     char *rules_digest;
     struct strv hosts;
+    struct strv registries;
+    struct strv ports;
     char *broker; /* the host that it served */
     struct strv own_writes;
 };

@@ -67,5 +67,9 @@ int describe_fence(const struct record *record, const struct lane *lane,
     strv_extend(&block->own_writes, fence->backend->own_writes);
     POLICY_EACH (rule, &plan->policy, RULE_HOST)
         strv_push(&block->hosts, rule->value);
+    POLICY_EACH (rule, &plan->policy, RULE_FETCH)
+        strv_push(&block->registries, rule->value);
+    POLICY_EACH (rule, &plan->policy, RULE_PORT)
+        strv_push(&block->ports, rule->value);
     return 0;
 }
