@@ -42,11 +42,12 @@ static int land_lane(const char *const *argv, struct error *err)
         return EXIT_FAILED;
     warn_of_unfinished(&session, &record);
     struct land_request request = {!no_push, wanted, &accepted, timeout_ms};
-    if (land(&session, &record, &request, err) < 0) {
+    int landed = land(&session, &record, &request, err);
+    render_notices(&record, cli_say);
+    if (landed < 0) {
         error_wrap(err, "cannot land %s", record.lane.name);
         return signals_stop() ? EXIT_SIGNAL + signals_stop() : EXIT_FAILED;
     }
-    render_notices(&record, cli_say);
     const struct landing *landing = LIST_LAST(record.landings);
     cli_print("landed %s at %.12s, %s%s", record.lane.worktree.branch, landing->head,
               no_push ? "without a push" : "pushed to ", str_or(landing->remote, ""));

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "git/repo.h"
-#include "inspect/findings.h"
+#include "inspect/contents.h"
 
 /*
  * Lists each commit of the sorted list `wanted` that `head` has beyond the commits `old`, and
  * judges what it holds.
  */
 int commits_inspect(const struct repo *repo, const char *head, const struct strv *old,
-                    const struct strv *wanted, const char *const *protected_names,
+                    const struct strv *wanted, const struct concerns *concerns,
                     struct findings *findings, struct error *err);
 
 /* Whether each of `ids`, which may be abbreviated, is a commit that `head` reaches. */

@@ -5,17 +5,20 @@
 #include "base/text.h"
 
 enum {
-    BLOCKERS_MAX = 200
+    BLOCKERS_MAX = 200,
+    COMMITS_MAX = 500, /* for each; the record must stay readable */
 };
 
 static void add_commits(struct blocker *blocker, const struct strv *commits)
 {
     STRV_EACH (commit, commits) {
-        if (strv_has(&blocker->commits, commit))
+        if (blocker->commits.len == COMMITS_MAX || strv_has(&blocker->commits, commit))
             continue;
-        str_take(&blocker->detail, str_format("%s%s %.12s", str_or(blocker->detail, ""),
-                                              blocker->commits.len ? "," : "; in", commit));
+        const char *before = blocker->commits.len ? "," : "; in";
         strv_push(&blocker->commits, commit);
+        const char *after = blocker->commits.len == COMMITS_MAX ? " (the list ends here)" : "";
+        str_take(&blocker->detail,
+                 str_format("%s%s %.12s%s", str_or(blocker->detail, ""), before, commit, after));
     }
 }
 

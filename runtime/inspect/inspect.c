@@ -62,8 +62,7 @@ static int inspect_commits(const struct inspection *inspection, const struct sna
     strv_extend(&old, STR_LIST(inspection->base, before->head));
     if ((others_moved && refs_read(tree->repo, tree->repo->git_dir, "refs", &after, err) < 0) ||
         origin_of_launch(tree, head, &old, &before->refs, &after, &ids, err) < 0 ||
-        commits_inspect(tree->repo, head, &old, &ids, inspection->protected_names, findings, err) <
-            0)
+        commits_inspect(tree->repo, head, &old, &ids, inspection->concerns, findings, err) < 0)
         return -1;
     LIST_EACH (commit, findings->commits)
         strv_push(&on_branch, commit->id);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "git/worktree.h"
-#include "inspect/findings.h"
+#include "inspect/contents.h"
 
 struct snapshot {
     /* These outlive a crash, in the run record. */
@@ -24,8 +24,8 @@ void snapshot_files(struct snapshot *snapshot, const struct worktree *tree);
 struct inspection {
     const struct worktree *tree;
     const char *base;
-    const char *const *protected_names; /* the fence's */
-    const char *scratch;                /* a folder that no launch can write */
+    const struct concerns *concerns;
+    const char *scratch; /* a folder that no launch can write */
 };
 
 /* Repairs what would harm the person's git, and lists the rest. A failure is a blocker. */

@@ -5,6 +5,7 @@
 #include "base/os.h"
 #include "git/git.h"
 #include "git/refs.h"
+#include "harness/harness.h"
 #include "lane/push.h"
 #include "lane/sign.h"
 #include "record/judge.h"
@@ -33,8 +34,11 @@ static int inspect_afresh(const struct session *session, struct record *record,
                           const struct outgoing *outgoing, const char *head, struct error *err)
 {
     AUTO_FINDINGS struct findings fresh = {0};
-    if (outgoing_inspect(outgoing, &session->repo, head, session->fence.backend->protected_names,
-                         &fresh, err) < 0)
+    AUTO_STRV struct strv credentials = {0};
+    harness_secrets(session->config.home, &credentials);
+    struct concerns concerns = {session->fence.backend->protected_names, &record->lane.included,
+                                &credentials};
+    if (outgoing_inspect(outgoing, &session->repo, head, &concerns, &fresh, err) < 0)
         return error_wrap(err, "its commits could not be inspected");
     if (!fresh.blockers.len && !fresh.notices.len)
         return 0;

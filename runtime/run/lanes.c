@@ -74,7 +74,7 @@ static int finish_launch(const struct session *session, struct record *record, c
     if (record->pending.head) {
         if (dir_remove(scratch, err) < 0 || dir_make(scratch, 0700, err) < 0)
             return -1;
-        pipeline_inspect(session, record, scratch);
+        pipeline_inspect(session, record, scratch, NULL);
     }
     result_set(&entry->result, OUTCOME_INTERRUPTED,
                "abcd-fence was killed before it could record the end");

@@ -92,12 +92,11 @@ int outgoing_find(struct outgoing *outgoing, const struct record *record, const 
 }
 
 int outgoing_inspect(const struct outgoing *outgoing, const struct repo *repo, const char *head,
-                     const char *const *protected_names, struct findings *findings,
-                     struct error *err)
+                     const struct concerns *concerns, struct findings *findings, struct error *err)
 {
     AUTO_STRV struct strv ids = {0};
     strv_extend(&ids, strv_list(&outgoing->made));
     strv_extend(&ids, strv_list(&outgoing->unowned));
     strv_sort(&ids);
-    return commits_inspect(repo, head, &outgoing->accepted, &ids, protected_names, findings, err);
+    return commits_inspect(repo, head, &outgoing->accepted, &ids, concerns, findings, err);
 }

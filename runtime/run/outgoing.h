@@ -19,5 +19,4 @@ int outgoing_find(struct outgoing *outgoing, const struct record *record, const 
 
 /* Inspects all of them that no landing has accepted. */
 int outgoing_inspect(const struct outgoing *outgoing, const struct repo *repo, const char *head,
-                     const char *const *protected_names, struct findings *findings,
-                     struct error *err);
+                     const struct concerns *concerns, struct findings *findings, struct error *err);

@@ -129,14 +129,15 @@ static int finish_plan(const struct session *session, const struct record *recor
     return agent_prepare(request->agent, session, lane, request->resume, plan, err);
 }
 
-void pipeline_inspect(const struct session *session, struct record *record, const char *scratch)
+void pipeline_inspect(const struct session *session, struct record *record, const char *scratch,
+                      const struct strv *credentials)
 {
     const struct lane *lane = &record->lane;
     struct entry *entry = LIST_LAST(record->launches);
-    struct inspection inspection = {.tree = &lane->worktree,
-                                    .base = lane->base,
-                                    .protected_names = session->fence.backend->protected_names,
-                                    .scratch = scratch};
+    struct concerns concerns = {session->fence.backend->protected_names, &lane->included,
+                                credentials};
+    struct inspection inspection = {
+        .tree = &lane->worktree, .base = lane->base, .concerns = &concerns, .scratch = scratch};
     AUTO_ERROR struct error failure = {0};
     blockers_drop(&record->blockers, "branch:" IMPORT_WAITS);
     inspect_launch(&inspection, &record->pending, &entry->findings);
@@ -244,7 +245,7 @@ int pipeline_launch(const struct session *session, struct record *record,
     }
 
     if (record->pending.head)
-        pipeline_inspect(session, record, plan.sealed_dir);
+        pipeline_inspect(session, record, plan.sealed_dir, &plan.sign_in.secrets);
     if (request->agent)
         check_agent(record, lane, request->draft, &folder, entry);
     if (judge_is_review(request->role) && result->started)

@@ -35,5 +35,6 @@ int pipeline_launch(const struct session *session, struct record *record,
                     const struct launch_request *request, struct error *err);
 
 /* Its last two steps, for the last entry. A later command takes them for one that died. */
-void pipeline_inspect(const struct session *session, struct record *record, const char *scratch);
+void pipeline_inspect(const struct session *session, struct record *record, const char *scratch,
+                      const struct strv *credentials);
 int pipeline_record(struct record *record, struct error *err);

@@ -1,0 +1,300 @@
+#include "inspect/tokens.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/list.h"
+
+enum {
+    REACH = 1024,  /* no match is longer; of a longer credential, this much is looked for */
+    LOOK_BACK = 2, /* for a backslash and a letter */
+    KEY_LINE = 48, /* base64 characters in a row that count as a line of a key */
+    KEY_LINES = 3, /* the first is the same in every OpenSSH key */
+};
+
+enum shape {
+    LITERAL, /* the prefix is all of it */
+    ARMOUR,  /* lines of base64 follow the prefix */
+    WORD,    /* letters, digits and `also` follow it, from `min` to `max` of them */
+};
+
+struct format {
+    const char *what;
+    const char *prefix;
+    enum shape shape;
+    size_t min, max;
+    const char *also;
+};
+
+/* Only what has a prefix of its own: a guess from entropy would trip on ordinary work. */
+static const struct format formats[] = {
+    {"a private key", "BEGIN PRIVATE KEY-----", ARMOUR},
+    {"a private key", "BEGIN ENCRYPTED PRIVATE KEY-----", ARMOUR},
+    {"a private key", "BEGIN RSA PRIVATE KEY-----", ARMOUR},
+    {"a private key", "BEGIN DSA PRIVATE KEY-----", ARMOUR},
+    {"a private key", "BEGIN EC PRIVATE KEY-----", ARMOUR},
+    {"a private key", "BEGIN OPENSSH PRIVATE KEY-----", ARMOUR},
+    {"a private key", "BEGIN PGP PRIVATE KEY BLOCK-----", ARMOUR},
+    {"a private key", "PuTTY-User-Key-File-", ARMOUR},
+    {"a private key", "AGE-SECRET-KEY-1", WORD, 58, 58, ""},
+    {"an Anthropic key", "sk-ant-", WORD, 40, 300, "-_"},
+    {"an OpenAI key", "sk-proj-", WORD, 40, 300, "-_"},
+    {"an OpenAI key", "sk-svcacct-", WORD, 40, 300, "-_"},
+    {"an OpenAI key", "sk-admin-", WORD, 40, 300, "-_"},
+    {"an OpenAI key", "sk-", WORD, 48, 48, ""},
+    {"an OpenRouter key", "sk-or-v1-", WORD, 64, 64, ""},
+    {"a Groq key", "gsk_", WORD, 52, 52, ""},
+    {"a Google API key", "AIza", WORD, 35, 35, "-_"},
+    {"a Google OAuth secret", "GOCSPX-", WORD, 28, 28, "-_"},
+    {"a Hugging Face token", "hf_", WORD, 34, 34, ""},
+    {"an AWS access key", "AKIA", WORD, 16, 16, ""},
+    {"a DigitalOcean token", "dop_v1_", WORD, 64, 64, ""},
+    {"a GitHub token", "ghp_", WORD, 36, 255, ""},
+    {"a GitHub token", "gho_", WORD, 36, 255, ""},
+    {"a GitHub token", "ghu_", WORD, 36, 255, ""},
+    {"a GitHub token", "ghs_", WORD, 36, 255, ""},
+    {"a GitHub token", "ghr_", WORD, 36, 255, ""},
+    {"a GitHub token", "github_pat_", WORD, 82, 255, "_"},
+    {"a GitLab token", "glpat-", WORD, 20, 300, "-_"},
+    {"a GitLab token", "gldt-", WORD, 20, 300, "-_"},
+    {"a GitLab token", "glrt-", WORD, 20, 300, "-_"},
+    {"an npm token", "npm_", WORD, 36, 36, ""},
+    {"a PyPI token", "pypi-AgEI", WORD, 50, 1000, "-_"},
+    {"a RubyGems key", "rubygems_", WORD, 48, 48, ""},
+    {"a Docker Hub token", "dckr_pat_", WORD, 27, 64, "-_"},
+    {"a Slack token", "xoxb-", WORD, 40, 200, "-"},
+    {"a Slack token", "xoxp-", WORD, 40, 200, "-"},
+    {"a Slack token", "xapp-", WORD, 40, 200, "-"},
+    {"a Stripe key", "sk_live_", WORD, 24, 200, ""},
+    {"a Stripe key", "rk_live_", WORD, 24, 200, ""},
+    {"a SendGrid key", "SG.", WORD, 66, 66, "-_."},
+    {"a Shopify token", "shpat_", WORD, 32, 32, ""},
+    {"a Vault token", "hvs.", WORD, 90, 300, "-_"},
+    {"a 1Password token", "ops_eyJ", WORD, 250, 1000, "+/"},
+};
+
+static const char *const credential_names[] = {"*TOKEN", "*SECRET", "*PASSWORD", "*PASSWD",
+                                               "*_KEY",  "*APIKEY", "*_PAT"};
+static const char *const public_names[] = {"*PUBLIC*", "*PUBLISHABLE*", "GPG_KEY"};
+
+struct scanner {
+    LIST(struct format) formats;
+    struct strv owned;
+    bool starts[1 << 16]; /* by the first two bytes of each prefix */
+    token_handler *found;
+    void *context;
+    struct buf window;
+    size_t at; /* in it: all before this has been searched */
+    bool wide;
+};
+
+static size_t pair_at(const char *text)
+{
+    return (size_t)(unsigned char)text[0] << 8 | (unsigned char)text[1];
+}
+
+static bool is_among(const char *name, const char *const *globs, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (fnmatch(globs[i], name, FNM_CASEFOLD) == 0)
+            return true;
+    return false;
+}
+
+/* A short value, a plain word or a path would be found in ordinary text. */
+static void add_credential(struct scanner *scanner, char *what, const char *value)
+{
+    char *bare = str_trim(str_ndup(value, strnlen(value, REACH)));
+    strv_take(&scanner->owned, what);
+    strv_take(&scanner->owned, bare);
+    size_t len = strlen(bare), letters = 0;
+    while (isalpha((unsigned char)bare[letters]))
+        letters++;
+    bool path = *bare == '~' || (*bare == '/' && strchr(bare + 1, '/') && strchr(bare, '.'));
+    if (len >= (letters == len ? 20 : 8) && !path)
+        *LIST_ADD(scanner->formats) = (struct format){what, bare, LITERAL};
+}
+
+static void add_variable(struct scanner *scanner, const char *variable)
+{
+    AUTO_FREE char *name = str_ndup(variable, strcspn(variable, "="));
+    const char *value = str_after(variable + strlen(name), "=");
+    if (!value || is_among(name, public_names, COUNT(public_names)))
+        return;
+    if (is_among(name, credential_names, COUNT(credential_names)))
+        add_credential(scanner, str_format("the value of $%s", name), value);
+    const char *user = str_after(strstr(value, "://"), "://");
+    const char *password = user ? str_after(user + strcspn(user, ":/@"), ":") : NULL;
+    size_t len = password ? strcspn(password, "/@") : 0;
+    if (len && password[len] == '@') {
+        AUTO_FREE char *bare = str_ndup(password, len);
+        add_credential(scanner, str_format("the password in $%s", name), bare);
+    }
+}
+
+struct scanner *scanner_new(const char *const *credentials, const char *const *env,
+                            token_handler *found, void *context)
+{
+    struct scanner *scanner = mem_alloc(sizeof *scanner);
+    scanner->found = found;
+    scanner->context = context;
+    for (; *env; env++)
+        add_variable(scanner, *env);
+    for (; *credentials; credentials++)
+        add_credential(scanner, str_dup("the model's credential"), *credentials);
+    for (size_t i = 0; i < COUNT(formats); i++)
+        *LIST_ADD(scanner->formats) = formats[i];
+    LIST_EACH (format, scanner->formats)
+        scanner->starts[pair_at(format->prefix)] = true;
+    return scanner;
+}
+
+void scanner_free(struct scanner **scanner)
+{
+    free((*scanner)->formats.items);
+    strv_free(&(*scanner)->owned);
+    buf_free(&(*scanner)->window);
+    free(STEAL(*scanner));
+}
+
+/* FNV-1a. */
+static void digest(struct token *token, const char *bytes, size_t len)
+{
+    for (size_t i = 0; i < len; i++)
+        token->digest = (token->digest ^ (unsigned char)bytes[i]) * 0x100000001b3;
+}
+
+static size_t run_of(const char *text, size_t max, const char *also)
+{
+    size_t len = 0;
+    while (len < max && text[len] && (isalnum((unsigned char)text[len]) || strchr(also, text[len])))
+        len++;
+    return len;
+}
+
+/* As against a manual's "xxxx", "your-token-here" or "…EXAMPLE". */
+static bool looks_issued(const char *body, size_t len)
+{
+    AUTO_FREE char *text = str_ndup(body, len);
+    size_t distinct = 0;
+    bool only_words = true;
+    for (size_t i = 0; i < len; i++) {
+        distinct += !memchr(text, text[i], i);
+        only_words &= !isupper((unsigned char)text[i]) && !isdigit((unsigned char)text[i]);
+    }
+    return distinct >= 5 && !only_words && !strcasestr(text, "example") &&
+           !strcasestr(text, "xxxxxx");
+}
+
+static bool starts_word(const char *text, size_t at)
+{
+    return at == 0 || !isalnum((unsigned char)text[at - 1]) || (at >= 2 && text[at - 2] == '\\');
+}
+
+/* The length up to the end of the key's first lines, or 0: a program may hold the header alone. */
+static size_t match_armour(const char *text, size_t from, size_t max, struct token *token)
+{
+    size_t end = 0;
+    for (size_t at = from, lines = 0;
+         at < max && lines < KEY_LINES && !str_starts(text + at, "-----");) {
+        size_t len = run_of(text + at, max - at, "+/");
+        if (len >= KEY_LINE && looks_issued(text + at, len)) {
+            digest(token, text + at, len);
+            end = at + len;
+            lines++;
+        }
+        at += len ? len : text[at] == '\\' ? 2 : 1;
+    }
+    return end;
+}
+
+/* The length of the secret that starts at text[at], or 0. A NUL follows the `len` bytes. */
+static size_t match(const struct scanner *scanner, const char *text, size_t at, size_t len,
+                    struct token *token)
+{
+    const char *start = text + at;
+    size_t max = len - at < REACH ? len - at : REACH;
+    LIST_EACH (format, scanner->formats) {
+        if (*start != *format->prefix || !str_starts(start, format->prefix))
+            continue;
+        size_t size = strlen(format->prefix);
+        *token = (struct token){format->what, 0xcbf29ce484222325};
+        if (format->shape == ARMOUR)
+            return match_armour(start, size, max, token);
+        if (format->shape == WORD) {
+            size_t body =
+                starts_word(text, at) ? run_of(start + size, max - size, format->also) : 0;
+            if (body < format->min || body > format->max || !looks_issued(start + size, body))
+                continue;
+            size += body;
+        }
+        digest(token, start, size);
+        return size;
+    }
+    return 0;
+}
+
+static void search(struct scanner *scanner, size_t until)
+{
+    const char *text = scanner->window.data;
+    size_t at = scanner->at;
+    for (struct token token; at < until; at++) {
+        size_t len = scanner->starts[pair_at(text + at)]
+                         ? match(scanner, text, at, scanner->window.len, &token)
+                         : 0;
+        if (len) {
+            scanner->found(scanner->context, token);
+            at += len - 1;
+        }
+    }
+    scanner->at = at;
+}
+
+/* Without its zero bytes, UTF-16 of ASCII is ASCII. */
+static void narrow(struct buf *window, size_t from)
+{
+    size_t kept = from;
+    for (size_t i = from; i < window->len; i++)
+        if (window->data[i])
+            window->data[kept++] = window->data[i];
+    buf_truncate(window, kept);
+}
+
+void scanner_feed(struct scanner *scanner, const char *bytes, size_t len)
+{
+    struct buf *window = &scanner->window;
+    size_t had = window->len;
+    buf_add(window, bytes, len);
+    if (scanner->at == 0)
+        scanner->wide =
+            str_starts(window->data, "\xff\xfe") || str_starts(window->data, "\xfe\xff");
+    if (scanner->wide)
+        narrow(window, had);
+    if (window->len < 4 * (size_t)REACH)
+        return;
+    search(scanner, window->len - REACH);
+    buf_consume(window, scanner->at - LOOK_BACK);
+    scanner->at = LOOK_BACK;
+}
+
+void scanner_end(struct scanner *scanner)
+{
+    search(scanner, scanner->window.len);
+    buf_truncate(&scanner->window, 0);
+    scanner->at = 0;
+}
+
+const char *scanner_mask(const struct scanner *scanner, char *text)
+{
+    const char *what = NULL;
+    for (size_t at = 0, len = strlen(text); at < len; at++) {
+        struct token token;
+        size_t size =
+            scanner->starts[pair_at(text + at)] ? match(scanner, text, at, len, &token) : 0;
+        memset(text + at, '*', size);
+        what = size ? token.what : what;
+    }
+    return what;
+}
