@@ -50,24 +50,41 @@ static int check_owner(const char *path, const struct stat *info, struct error *
     return error_fix(err, "use a copy of your own, or: sudo chown -h root %s", word);
 }
 
-static int check_mode(const char *path, const struct stat *info, bool sticky_is_enough,
-                      struct error *err)
+/* All that others could write on the way to a program, so that one command puts it right. */
+struct loose {
+    struct strv paths;
+    const char *writers; /* of the first */
+    bool needs_root;
+};
+
+static void note_mode(struct loose *loose, const char *path, const struct stat *info,
+                      bool sticky_is_enough)
 {
-    if (check_owner(path, info, err) < 0)
-        return -1;
     if (S_ISLNK(info->st_mode) || (sticky_is_enough && (info->st_mode & S_ISVTX)))
-        return 0;
+        return;
     bool others = info->st_mode & S_IWOTH;
     if (!others && (!(info->st_mode & S_IWGRP) || group_is_trusted(info->st_gid)))
+        return;
+    strv_add(&loose->paths, path);
+    loose->writers = str_or(loose->writers, others ? "other users" : "its group");
+    loose->needs_root |= geteuid() != 0 && info->st_uid != geteuid();
+}
+
+/* `tree` is the folder to put right as a whole, or NULL. */
+static int refuse_loose(struct loose *loose, const char *tree, struct error *err)
+{
+    if (!loose->paths.len)
         return 0;
-    AUTO_FREE char *word = text_shell_word(path);
-    error_set(err, "%s is writable by %s", path, others ? "other users" : "its group");
-    return error_fix(err, "chmod go-w %s", word);
+    AUTO_FREE char *words = text_shell_line(tree ? STR_LIST(tree) : strv_list(&loose->paths));
+    error_set(err, "%s is writable by %s", loose->paths.items[0], loose->writers);
+    strv_free(&loose->paths);
+    return error_fix(err, "%schmod %sgo-w %s", loose->needs_root ? "sudo " : "", tree ? "-R " : "",
+                     words);
 }
 
 /* Steps along `path` from the real folder in *at, checking everything that it passes. */
 static int walk(const struct admission *admission, char **at, const char *path, int *links,
-                struct error *err)
+                struct loose *loose, struct error *err)
 {
     AUTO_STRV struct strv names = {0};
     strv_split(&names, path, "/");
@@ -86,13 +103,14 @@ static int walk(const struct admission *admission, char **at, const char *path, 
         char target[PATH_MAX] = "";
         if (lstat(next, &info) < 0)
             return error_errno(err, "cannot read %s", next);
-        if (check_mode(next, &info, S_ISDIR(info.st_mode), err) < 0)
+        if (check_owner(next, &info, err) < 0)
             return -1;
+        note_mode(loose, next, &info, S_ISDIR(info.st_mode));
         if (!S_ISLNK(info.st_mode))
             str_take(at, STEAL(next));
         else if (--*links < 0 || readlink(next, target, sizeof target - 1) < 0)
             return error_set(err, "cannot follow the link %s", next);
-        else if (walk(admission, at, target, links, err) < 0)
+        else if (walk(admission, at, target, links, loose, err) < 0)
             return -1;
     }
     return 0;
@@ -102,7 +120,9 @@ static int check_path(const struct admission *admission, const char *path, struc
 {
     AUTO_FREE char *at = str_dup("/");
     int links = LINKS_MAX;
-    if (walk(admission, &at, path, &links, err) < 0)
+    struct loose loose = {0};
+    int walked = walk(admission, &at, path, &links, &loose, err);
+    if (refuse_loose(&loose, NULL, err) < 0 || walked < 0)
         return error_wrap(err, "%s is refused", path);
     return 0;
 }
@@ -122,7 +142,12 @@ static int check_entry(const struct dir_entry *entry, void *admission, struct er
         return error_errno(err, "cannot read %s", entry->path);
     if (entry->type == S_IFLNK && access(entry->path, F_OK) == 0)
         return check_path(admission, entry->path, err);
-    return check_mode(entry->path, &info, false, err);
+    if (check_owner(entry->path, &info, err) < 0)
+        return -1;
+    struct loose loose = {0};
+    AUTO_FREE char *root = str_ndup(entry->path, strlen(entry->path) - strlen(entry->relative) - 1);
+    note_mode(&loose, entry->path, &info, false);
+    return refuse_loose(&loose, root, err);
 }
 
 int admit_tree(struct admission *admission, const char *root, struct error *err)
