@@ -17,7 +17,7 @@ at_terminal() {
     [[ $(uname) == Linux ]] || skip "shell is refused on macOS"
     TERM=xterm run_logged "$BATS_TEST_DIRNAME/terminal.pl" "$@"
     assert_success
-    assert_line '[unread 0]'
+    assert_equal "${lines[${#lines[@]} - 1]}" '[unread 0]'
 }
 
 @test "it has a prompt, job control and resizing, and Ctrl-C ends only the command" {
@@ -82,4 +82,12 @@ END
     fence shell a
     assert_failure 2
     assert_said 'abcd-fence exec --lane a -- COMMAND'
+}
+
+@test "a long paste arrives whole, and Ctrl-C gets through a flood of output" {
+    paste=$(perl -e 'print "0123456789" x 8000')
+    at_terminal "$PROMPT" 'type stty raw -echo; echo up$((1 + 1)); head -c 80000 >pasted; stty sane\r' \
+        'see up2' "type $paste" "$PROMPT" 'type yes up$((1 + 2))\r' 'see up3' 'type \cC' "$PROMPT" \
+        'type exit\r' -- abcd-fence shell a
+    assert_equal "$(cat "$(field a .worktree)/pasted")" "$paste"
 }

@@ -106,7 +106,9 @@ static const char *token_kind(const char *at, enum scrutiny scrutiny)
 {
     for (const struct format *format = formats; format < formats + COUNT(formats); format++) {
         const char *rest = *at == *format->prefix ? str_after(at, format->prefix) : NULL;
-        size_t len = rest ? strspn(rest, format->alphabet) : 0;
+        if (!rest)
+            continue;
+        size_t len = strspn(rest, format->alphabet);
         if (len < format->least || (format->most && len > format->most) ||
             isalnum((unsigned char)rest[len]))
             continue;
@@ -181,8 +183,7 @@ static bool is_secret_setting(const char *name, size_t len, enum scrutiny scruti
         strncasecmp(at, "basic ", strlen("basic ")) == 0)
         at = strchr(at, ' ') + 1;
     size_t value_len = strcspn(at, " \t\r\n\"'<,;");
-    /* Words that go on are prose, unless they are a variable's passphrase, or the command after it.
-     */
+    /* Words that go on are prose, but for a variable's passphrase or the command after it. */
     const char *after = at + value_len + strspn(at + value_len, " \t");
     if (!variable && after > at + value_len && isalpha((unsigned char)*after))
         return false;

@@ -119,8 +119,8 @@ static void visit_file(struct walk *walk, int parent, const char *name, struct p
                            : content_secret(text, names_scrutiny(place.logical));
     if (kind)
         *APPEND(search->findings, search->finding_count) = (struct finding){
-            str_dup(place.real), whole ? holder_of(place, store) : str_dup(place.real), kind,
-            info->st_ino, info->st_size};
+            str_dup(place.real), store && whole ? holder_of(place, store) : str_dup(place.real),
+            kind, info->st_ino, info->st_size};
 }
 
 static void visit_folder(struct walk *walk, int parent, const char *name, struct place place)

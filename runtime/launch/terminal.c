@@ -32,7 +32,7 @@ static void follow_size(int master, struct winsize *known)
     }
 }
 
-/* Each of these three returns false once its side has gone. */
+/* Each of the two that read returns false once its side has gone. */
 static bool take_keys(struct buf *keys)
 {
     char chunk[CHUNK];
@@ -42,14 +42,13 @@ static bool take_keys(struct buf *keys)
     return got > 0 || (got < 0 && errno == EAGAIN);
 }
 
-static bool give_keys(struct buf *keys)
+static void give_keys(struct buf *keys)
 {
-    ssize_t wrote = write(MASTER, keys->data, keys->len);
-    if (wrote < 0)
-        return errno == EAGAIN;
+    ssize_t wrote = keys->data ? write(MASTER, keys->data, keys->len) : 0;
+    if (wrote <= 0)
+        return;
     memmove(keys->data, keys->data + wrote, keys->len - (size_t)wrote);
     buf_truncate(keys, keys->len - (size_t)wrote);
-    return true;
 }
 
 static bool show_output(struct escapes *escapes, struct buf *keys)
@@ -76,8 +75,8 @@ static void carry(struct winsize size)
         poll(waits, COUNT(waits), TICK_MS);
         follow_size(MASTER, &size);
         open = (!waits[0].revents || take_keys(&keys)) &&
-               (!(waits[1].revents & ~POLLOUT) || show_output(&escapes, &keys)) &&
-               (waits[1].revents != POLLOUT || give_keys(&keys));
+               (!(waits[1].revents & ~POLLOUT) || show_output(&escapes, &keys));
+        give_keys(&keys);
     }
 }
 
