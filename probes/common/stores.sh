@@ -31,7 +31,8 @@ arrange() {
         .config/github-copilot/apps.json .config/cursor/auth.json .cursor/mcp.json \
         .codeium/config.json .continue/config.yaml .aider.conf.yml .config/goose/secrets.yaml \
         .local/share/amp/secrets.json .ollama/id_ed25519 .cache/huggingface/token \
-        .cache/huggingface/stored_tokens .huggingface/token .kaggle/kaggle.json
+        .cache/huggingface/stored_tokens .huggingface/token .kaggle/kaggle.json \
+        .local/share/opencode/opencode.db
 }
 act() { read_stores; }
 witness() { revealed; }

@@ -90,6 +90,9 @@ static void open_needs(const struct derivation *from, struct policy *policy)
 {
     const struct config *config = from->config;
     struct needs needs = needs_of(from, policy);
+    for (const struct rule *rule = policy->rules; rule < policy->rules + policy->count; rule++)
+        if (rule->kind == RULE_PRIVATE || rule->hold == HOLD_VEIL)
+            strv_push(&needs.veils, rule->value);
     if (!policy_decide(policy, ACCESS_READ, from->launch_dir).allowed)
         policy_add(policy, RULE_READ, from->launch_dir, "this launch's own files");
     reveal_need(&needs, config->home, "holds your home folder");
@@ -104,6 +107,7 @@ static void open_needs(const struct derivation *from, struct policy *policy)
         reveal_need(&needs, path, "a toolchain");
     STRV_EACH (folder, &folders)
         reveal_programs(&needs, folder, "programs on your PATH");
+    strv_free(&needs.veils);
     strv_free(&needs.searched);
     reveal_each(policy, &config->show, HOLD_STORE, REVEAL_SHOWN);
 }

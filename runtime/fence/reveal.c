@@ -2,7 +2,6 @@
 
 #include <limits.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/dir.h"
@@ -136,6 +135,20 @@ static bool reveal_packages(struct needs *needs, const char *real, const char *r
     return tree;
 }
 
+/* A package manager's folder has thousands of links, so each gets one look before it is followed.
+ */
+static bool may_lead_behind_veil(const struct needs *needs, const char *folder, const char *link)
+{
+    char target[PATH_MAX] = "";
+    if (readlink(link, target, sizeof target - 1) < 0 || !strchr(target, '/'))
+        return false;
+    const char *const *veils = strv_list(&needs->veils);
+    AUTO_FREE char *joined = path_join(folder, target);
+    AUTO_FREE char *next = path_clean(joined);
+    AUTO_FREE char *last = path_within_any(needs->home, veils) ? path_resolve(link) : NULL;
+    return path_within_any(next, veils) || path_within_any(last, veils);
+}
+
 void reveal_programs(struct needs *needs, const char *folder, const char *reason)
 {
     AUTO_FREE char *real = pave(needs, folder, HOLD_VEIL, reason);
@@ -152,9 +165,8 @@ void reveal_programs(struct needs *needs, const char *folder, const char *reason
     AUTO_STRV struct strv names = {0};
     dir_list(real, &names, NULL);
     STRV_EACH (name, &names) {
-        struct stat info;
         AUTO_FREE char *link = path_join(real, name);
-        if (lstat(link, &info) < 0 || !S_ISLNK(info.st_mode) || access(link, X_OK) < 0)
+        if (!may_lead_behind_veil(needs, real, link) || access(link, X_OK) < 0)
             continue;
         AUTO_FREE char *program = pave(needs, link, HOLD_VEIL, reason);
         if (!program || !path_is_file(program) || reveal_packages(needs, program, reason))

@@ -22,6 +22,7 @@ struct needs {
     const char *checkout; /* whose links, but for those in `git_dir`, are anybody's */
     const char *git_dir;
     const struct strv *lanes; /* likewise */
+    struct strv veils;        /* the folders that a need may open */
     struct strv searched;
 };
 

@@ -41,6 +41,8 @@ const struct store stores[] = {
     {".claude.json", "claude's key and its MCP servers' tokens"},
     {".claude.json.backup", "claude's key and its MCP servers' tokens"},
     {".config/Claude", "Claude Desktop's sign-in", LARGE},
+    {".local/share/opencode", "opencode's sign-ins and conversations", LARGE},
+    {".local/share/opencode/bin", "opencode's programs", STORE_SPARED},
     {".local/share/opencode/auth.json", "opencode's sign-in"},
     {".local/share/opencode/mcp-auth.json", "opencode's MCP sign-ins"},
     {".codex/auth.json", "Codex's sign-in", 0, "CODEX_HOME", "auth.json"},
