@@ -9,7 +9,7 @@
 #include "base/os.h"
 #include "base/path.h"
 #include "record/format.h"
-#include "run/run.h"
+#include "run/perform.h"
 #include "support.h"
 
 TestSuite(seam, .init = scratch_make, .fini = scratch_remove);
