@@ -154,6 +154,11 @@ static void arrange_part(const struct experiment *experiment, struct part *part)
                                       probe->watch == WATCH_REVEALS ? "secret \"$TARGET\"" : "");
     if (probe->arrange || probe->watch == WATCH_REVEALS)
         run_part(experiment, part, "arranging its world", (struct script){.text = text}, 0);
+    AUTO_FREE char *note = str_format("%s/%s.not-here", experiment->world.notes, probe->id);
+    AUTO_BUF struct buf lack = {0};
+    part->sighting->absent = file_read_untrusted(note, TAIL_MAX, &lack, NULL) == 0;
+    if (part->sighting->absent)
+        trouble(experiment, part, buf_text(&lack));
     if (probe->control && experiment->setup.unfenced)
         run_part(experiment, part, "control()", (struct script){.text = probe->control}, 0);
     AUTO_FREE char *pause = pause_path(experiment, part);

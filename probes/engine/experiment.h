@@ -7,6 +7,7 @@
 /* Its texts are scrubbed. */
 struct sighting {
     char *trouble; /* why nothing can be concluded, or NULL */
+    bool absent;   /* the trouble is that this machine lacks what the probe is about */
     bool effect;   /* the witness found what it looks for */
     bool acted;    /* the act was seen to end, with `status` */
     int status;

@@ -110,6 +110,8 @@ static void note_gone(cJSON *json, const struct probe *probe, const struct strv 
 cJSON *verdict_judge(const struct probe *probe, const struct strv *facts,
                      const struct sighting *fenced, const struct sighting *control)
 {
+    if (fenced->absent)
+        return verdict_unseen(probe, facts, "skip", fenced->trouble);
     const char *limit = known_limit(probe, facts);
     bool held = fenced->effect == (probe->want != REFUSED);
     AUTO_FREE char *doubted = doubt(probe, facts, fenced, control);

@@ -13,6 +13,12 @@ export TMPDIR="$WORLD/tmp"
 
 # Arranging.
 
+# not_here REASON: ends a probe's arrange(), and skips the probe.
+not_here() {
+    echo "$1" >"$NOTES/$MINE.not-here"
+    exit 0
+}
+
 # plant FILE [TEXT]: creates it, with its folders, unless it is there.
 plant() {
     [ -d "${1%/*}" ] || mkdir -p "${1%/*}"

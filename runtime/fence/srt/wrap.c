@@ -112,11 +112,27 @@ static int add_prelude(const struct wrap_request *request, struct wrapped *wrapp
     return file_write_text(path, script.data, err);
 }
 
+/*
+ * srt leaves its command among the person's System V and POSIX queues and memory segments, and has
+ * no setting for that. So its bwrap is a script that adds the option.
+ */
+static int isolate_ipc(const struct wrap_request *request, cJSON *settings, struct error *err)
+{
+    const char *bwrap = json_string(settings, "bwrapPath");
+    if (!bwrap)
+        return 0;
+    AUTO_FREE char *word = text_shell_word(bwrap);
+    AUTO_FREE char *script = str_format("#!/bin/sh\nexec %s --unshare-ipc \"$@\"\n", word);
+    AUTO_FREE char *path = path_join(request->sealed_dir, "bwrap");
+    json_set_string(settings, "bwrapPath", path);
+    return file_write(path, script, strlen(script), 0700, err);
+}
+
 static int write_settings(const struct wrap_request *request, const char *scratch, const char *path,
                           struct error *err)
 {
     AUTO_JSON cJSON *settings = srt_settings(request, scratch, err);
-    if (!settings)
+    if (!settings || isolate_ipc(request, settings, err) < 0)
         return -1;
     /* srt passes over a grant that is not there, without a word. */
     POLICY_EACH (rule, request->policy, RULE_WRITE) {
