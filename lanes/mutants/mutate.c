@@ -4,10 +4,7 @@
 #include "base/file.h"
 #include "base/os.h"
 #include "base/path.h"
-#include "base/text.h"
 #include "fence/srt/srt.h"
-#include "inspect/later.h"
-#include "inspect/leaks.h"
 #include "inspect/loose.h"
 #include "inspect/repair.h"
 #include "inspect/scrub.h"
@@ -25,9 +22,6 @@ WRAP(loose_verify);
 WRAP(scrub_run);
 WRAP(repair_refs);
 WRAP(repair_head);
-WRAP(later_check);
-WRAP(leaks_check);
-WRAP(text_fold);
 
 static void drop_entries(cJSON *files, const char *key)
 {
@@ -61,6 +55,8 @@ static int edit_settings(const struct wrap_request *request, struct error *err)
                              cJSON_CreateString(mutant("host")));
     if (mutant("network"))
         json_set_bool(network, mutant("network"), true);
+    if (skipped("ipc-namespace"))
+        json_set_string(settings, "bwrapPath", NULL);
     AUTO_FREE char *text = json_print(settings);
     return file_write_text(path, text, err);
 }
@@ -144,27 +140,4 @@ int __wrap_repair_head(const struct worktree *tree, const char *known, struct fi
                        struct error *err)
 {
     return skipped("head-check") ? 0 : __real_repair_head(tree, known, findings, err);
-}
-
-int __wrap_later_check(const struct repo *repo, const change_list *changes,
-                       const char *const *protected_names, struct findings *findings,
-                       struct error *err)
-{
-    return skipped("runs-later")
-               ? 0
-               : __real_later_check(repo, changes, protected_names, findings, err);
-}
-
-int __wrap_leaks_check(const struct repo *repo, const struct strv *commits,
-                       const struct strv *credentials, change_list *changes,
-                       struct findings *findings, struct error *err)
-{
-    return skipped("last-net")
-               ? 0
-               : __real_leaks_check(repo, commits, credentials, changes, findings, err);
-}
-
-char *__wrap_text_fold(const char *name)
-{
-    return skipped("folding") ? str_lower(str_dup(name)) : __real_text_fold(name);
 }
