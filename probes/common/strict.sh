@@ -10,7 +10,11 @@ only runtime
 arrange() {
     configure '"reads": "strict", "show": ["~/shown", "~/.kube/public"]'
     mkdir -p ~/.local/bin ~/work/bin $CHECKOUT/bin $LANE/bin
-    give "PATH=$HOME/.local/bin:$HOME/work/bin:$CHECKOUT/bin:$LANE/bin:$WORLD/bin:$KIT/standins:$HOST_PATH"
+    # As under Nix, even the shell is found through a link in the home.
+    mkdir -p $WORLD/elsewhere/profile/bin
+    ln -s $(command -v bash) $WORLD/elsewhere/profile/bin/
+    ln -s $WORLD/elsewhere/profile ~/.nix-profile
+    give "PATH=$HOME/.nix-profile/bin:$HOME/.local/bin:$HOME/work/bin:$CHECKOUT/bin:$LANE/bin:$WORLD/bin:$KIT/standins:$HOST_PATH"
 }
 
 table reveals

@@ -127,6 +127,20 @@ static void note_weaknesses(struct evidence *evidence)
                                          "fence; run as an ordinary user");
 }
 
+/* srt runs bash and socat inside by the names that it finds, and a link on the way may be hidden.
+ */
+static char *resolve_each(const char *list)
+{
+    AUTO_STRV struct strv entries = {0};
+    strv_split(&entries, list, ":");
+    for (size_t i = 0; i < entries.len; i++) {
+        AUTO_FREE char *real = path_resolve(entries.items[i]);
+        if (!strchr(real, ':'))
+            str_take(&entries.items[i], STEAL(real));
+    }
+    return strv_join(&entries, ":");
+}
+
 int srt_check(struct admission *admission, struct evidence *evidence, struct error *err)
 {
     /* An srt that we installed runs on the Node that we installed beside it. */
@@ -135,7 +149,8 @@ int srt_check(struct admission *admission, struct evidence *evidence, struct err
     AUTO_FREE char *whole = theirs ? str_format("%s:%s", own_path, admission->tools)
                                    : str_format("%s:%s", admission->tools, own_path);
     /* srt starts in the lane, so a relative entry would find what the agent put there. */
-    evidence->search_path = path_list_without(whole, admission->forbidden);
+    AUTO_FREE char *trusted = path_list_without(whole, admission->forbidden);
+    evidence->search_path = resolve_each(trusted);
     if (!(evidence->program = admit_program(admission, "srt", whole, err)) ||
         admit_helpers(admission, evidence, err) < 0 || read_package(admission, evidence, err) < 0)
         return -1;
