@@ -1,6 +1,6 @@
 # What Linux can check of macOS. docs/macos.md says how far that goes.
 
-.PHONY: fence-as-macos
+.PHONY: fence-as-macos fence-portable
 
 # As deep in the build folder as the real one, so that it finds the same helpers.
 $(BUILD)/as-macos/abcd-fence: $(OBJ)/lanes/macos/pretend_linux.o $(CLI_OBJECTS) $(RUNTIME_OBJECTS) \
@@ -11,3 +11,8 @@ $(BUILD)/as-macos/abcd-fence: $(OBJ)/lanes/macos/pretend_linux.o $(CLI_OBJECTS) 
 
 fence-as-macos: all test-tools $(BUILD)/as-macos/abcd-fence
 	@$(call bats_lane,macos)
+
+fence-portable: all test-tools
+	@mkdir -p $(RESULTS)
+	@ci/portable ci/bats portable lanes/smoke/setup.bats
+	@ci/portable $(BIN)/abcd-probe run --defaults --quiet 'write.*' 'secret.*' 'git.*' --out $(RESULTS)/portable.json
