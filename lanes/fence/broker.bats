@@ -121,6 +121,13 @@ nothing_listens() {
     done
 }
 
+@test "certificate settings that lead nowhere, and a proxy for other hosts, do not stop it" {
+    NODE_EXTRA_CA_CERTS=$WORLD/gone.pem SSL_CERT_DIR=$WORLD/gone HTTP_PROXY=http://$UPSTREAM asking 'ask ok; sleep 0.2'
+    assert_success
+    assert_output ok
+    assert_equal "$(upstream_saw .url)" /gate/v1/messages
+}
+
 @test "a key that the person lists is passed and works, and so does any with the fence off" {
     configure '{"runner": {"sandbox": {"env": ["ANTHROPIC_API_KEY"]}}}'
     asking 'echo "$ANTHROPIC_API_KEY"; ask ok'

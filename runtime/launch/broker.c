@@ -174,15 +174,18 @@ int broker_start(struct broker *broker, const char *const *launch_env, struct er
 
 static int obey(struct broker *broker, const char *line, struct error *err)
 {
-    if (str_starts(line, "pause ")) {
-        broker->pause_ms = strtoll(str_after(line, "pause "), NULL, 10);
-        return 0;
+    if (str_starts(line, "failed "))
+        return error_set(err, "the broker has ended: %s", str_after(line, "failed "));
+    if (str_eq(line, "renew")) {
+        /* Where that fails the old key stands, and the harness reports the refusal. */
+        sign_in_renew(broker->sign_in, NULL);
+        return send_order(broker, err);
     }
-    if (!str_eq(line, "renew"))
-        return error_set(err, "the broker has ended: %s", line);
-    /* Where that fails the old key stands, and the harness reports the refusal. */
-    sign_in_renew(broker->sign_in, NULL);
-    return send_order(broker, err);
+    if (str_starts(line, "pause "))
+        broker->pause_ms = strtoll(str_after(line, "pause "), NULL, 10);
+    else if (*line)
+        str_take(&broker->node_said, str_dup(line));
+    return 0;
 }
 
 int broker_tick(struct broker *broker, struct error *err)
@@ -199,6 +202,8 @@ int broker_tick(struct broker *broker, struct error *err)
         if (obey(broker, line, err) < 0)
             return -1;
     }
+    if (ended && broker->node_said)
+        return error_set(err, "the broker has ended, and Node last said: %s", broker->node_said);
     return ended ? error_set(err, "the broker was killed") : 0;
 }
 
@@ -226,6 +231,7 @@ void broker_free(struct broker *broker)
     strv_free(&broker->env);
     strv_free(&broker->tickets);
     buf_free(&broker->reported);
+    free(broker->node_said);
     free(broker->port);
     free(broker->ticket.url);
     free(broker->ticket.text);

@@ -3,7 +3,7 @@
 //
 // Descriptor 0 brings orders, one JSON line each, and its end is the broker's. Descriptor 1 is the
 // listening socket. Descriptor 2 takes lines: "renew" asks for a new order, "pause MS" passes on
-// the upstream's wish for one, and any other says why the broker died.
+// the upstream's wish for one, and "failed WHY" is its last. Any other is Node's own.
 //
 // It is not an ES module, since importing Node's own modules doubles the time that it takes to start.
 'use strict';
@@ -275,7 +275,7 @@ function serve(request, response) {
 
 // Node's own report would quote the values at hand.
 process.on('uncaughtException', (error) => {
-  writeSync(2, `${explain(error)}\n`);
+  writeSync(2, `failed ${explain(error)}\n`);
   process.exit(1);
 });
 

@@ -22,8 +22,9 @@ struct broker {
     struct sign_in *sign_in;
     struct strv tickets;
     struct buf reported;
-    int listener; /* we hold it too, so that nobody can take the port of a broker that died */
-    int orders;   /* the broker ends when this closes, however we do */
+    char *node_said; /* its last warning */
+    int listener;    /* we hold it too, so that nobody can take the port of a broker that died */
+    int orders;      /* the broker ends when this closes, however we do */
     int reports;
     pid_t pid;
 };
