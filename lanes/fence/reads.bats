@@ -5,7 +5,7 @@
 setup() {
     load ../helpers
     load ../lane-helpers
-    world_make
+    world_with_agents
 }
 
 @test "the setting that a refusal ends with allows it, and in this project alone" {
@@ -49,4 +49,27 @@ setup() {
     assert_failure 2
     assert_said "srt 0.0.79 cannot keep a host fetch-only, which runner.sandbox.registries needs"
     assert_nothing_created
+}
+
+@test "under strict reads and with tokens in git's settings, every role does its work" {
+    mkdir plans
+    printf '%s\n' '@approver off' '$ cat README >plans/a.md' '@receipt' >plans/a.md
+    configure '{"lanes": {"check": "test -f new"}, "runner": {"sandbox": {"reads": "strict"}}}'
+    fence interview plans/a.md
+    assert_success
+    assert_equal "$(cat plans/a.md)" hello
+    git config --global github.token fake-secret
+    git config http.extraHeader 'Authorization: fake-secret'
+    fence run --lane a '@approver off
+$ touch new && git add new && git commit -qm new
+@receipt'
+    assert_success
+    fence run --lane a --role reviewer '@approver off
+$ echo "saw $(git log -1 --format="%s by %an") $(git config --list | grep -c fake-secre[t])"
+@receipt approve'
+    assert_success
+    fence log a
+    assert_output --partial 'saw new by Test 0'
+    fence land a --no-push
+    assert_success
 }
