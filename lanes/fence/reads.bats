@@ -8,6 +8,10 @@ setup() {
     world_with_agents
 }
 
+teardown() {
+    end_fence
+}
+
 @test "the setting that a refusal ends with allows it, and in this project alone" {
     echo word >"$HOME/.pgpass"
     mkdir "$HOME/.ssh"
@@ -72,4 +76,16 @@ $ echo "saw $(git log -1 --format="%s by %an") $(git config --list | grep -c fak
     assert_output --partial 'saw new by Test 0'
     fence land a --no-push
     assert_success
+}
+
+@test "the first lane that is made while an adopted one runs is hidden from it" {
+    git worktree add -q -b build/own/work "$WORLD/own"
+    start_fence exec --dir "$WORLD/own" -- sh -c "$(await_go); ls -A ~/.abcd.noindex/worktrees >seen"
+    eventually test -e "$WORLD/own/ready"
+    inside a true
+    assert_success
+    touch "$WORLD/go"
+    await_fence
+    assert_success
+    assert_equal "$(<"$WORLD/own/seen")" ""
 }

@@ -143,7 +143,7 @@ static int check_shown(const struct hiding *hiding, struct error *err)
             policy_firmest(hiding->policy, real))
             continue;
         if (config->strict_reads || config->unix_sockets || config->projects.len ||
-            str_starts(path_name(real), ".env")) {
+            str_starts(path_name(real), ".env") || path_within(real, config->abcd)) {
             near_warn(config, "runner.sandbox.show", shown, &hiding->policy->warnings);
             continue;
         }

@@ -12,6 +12,7 @@ struct launch_plan {
     const char *executable; /* our own, admitted */
     const char *name;       /* the lane's, which leads each line of progress */
     const char *workdir;
+    const char *lanes_dir;  /* has to exist to be hidden, with the lanes that are made meanwhile */
     const char *alive_lock; /* is held for as long as any process of the launch lives */
     void (*say)(const char *format, ...) PRINTF(1, 2);
 

@@ -48,6 +48,7 @@ static void lay_out(struct launch_plan *plan, const struct session *session,
         .executable = session->executable,
         .name = lane->name,
         .workdir = lane_workdir(lane),
+        .lanes_dir = session->repo.store,
         .alive_lock = record->alive_path,
         .say = session->say,
         .cache_dir = str_dup(lane->kept_dir),
@@ -145,7 +146,8 @@ int plan_derive(struct launch_plan *plan, const struct session *session,
 
 int plan_create_folders(const struct launch_plan *plan, struct error *err)
 {
-    if (dir_remove(plan->dir, err) < 0 || dir_make(plan->sealed_dir, 0700, err) < 0)
+    if (dir_remove(plan->dir, err) < 0 || dir_make(plan->sealed_dir, 0700, err) < 0 ||
+        dir_make(plan->lanes_dir, 0700, err) < 0)
         return -1;
     POLICY_EACH (rule, &plan->policy, RULE_WRITE) {
         if (!path_within(rule->value, plan->cache_dir) && !path_within(rule->value, plan->dir) &&
