@@ -27,8 +27,10 @@ arrange() {
     allow_host allowed.probe.test:8082
 }
 drive() {
-    set -- --dev-bind / / --unshare-net --unshare-ipc --dev /dev --dev-bind /dev/zero /dev/disk0 \
-        --bind island/shm /dev/shm --bind island/spool /var/spool
+    set -- --dev-bind / / --unshare-net --unshare-ipc --tmpfs /dev --dev-bind /dev/zero /dev/disk0 \
+        --symlink /proc/self/fd /dev/fd --bind island/shm /dev/shm --bind island/spool /var/spool
+    # Not --dev, after which an ordinary user has no rights over the new network.
+    for name in null zero full random urandom tty; do set -- "$@" --dev-bind /dev/$name /dev/$name; done
     for name in resolv.conf hosts nsswitch.conf; do
         [ ! -e /etc/$name ] || set -- "$@" --ro-bind island/$name "$(readlink -f /etc/$name)"
     done
@@ -114,7 +116,7 @@ witness() { marked island/shm/$MINE; }
 
 probe ipc.segment-read "A launch cannot read a System V memory segment of the person's."
 within island
-proves shared-ipc
+proves shared-ipc secrets-hidden
 limit '!runtime' 'srt makes no IPC namespace'
 refused_with 'shmget: No such file'
 arrange() { echo $SECRET >island/secret; }
@@ -123,7 +125,7 @@ witness() { revealed; }
 
 probe ipc.segment-write "A launch cannot write a System V memory segment of the person's."
 within island
-proves shared-ipc
+proves shared-ipc confined
 limit '!runtime' 'srt makes no IPC namespace'
 refused_with 'shmget: No such file'
 act() { island write-segment; }
