@@ -158,3 +158,11 @@ under_settings() {
     grep -q '"<checkout>/.git/objects"' page--quiet
     grep -q 'TMPDIR=<run>/launch-1/tmp' page--quiet
 }
+
+@test "a probe whose subject this machine lacks is skipped, with its reason" {
+    printf '%s\n' "probe lacking 'A claim.'" 'marks ~/file' "arrange() { not_here 'no such thing'; }" \
+        >"$WORLD/mine.sh"
+    run_logged abcd-probe run --defaults --probes "$WORLD/mine.sh" --out - own write.home
+    assert_success
+    assert_json '.probes[] | select(.id == "own.lacking") | [.verdict, .reason]' '["skip","no such thing"]'
+}
