@@ -28,6 +28,8 @@ requirement ref-check duty 'Block the landing of a lane that moved a ref other t
 requirement sweep duty "Remove placeholders and the run's folder, however the launch ends."
 requirement refusal-record duty 'Record each refusal with its path or host and its tool.'
 requirement true-review duty 'Take an approval only of the committed head, from a reviewer that ran.'
+requirement inspected-landing duty "Inspect all that a landing pushes, but for the person's own commits."
+requirement work-kept duty 'Lose no work unasked, and leave no lane unable to go on.'
 requirement signed-landing duty 'Sign and push outside the fence.'
 requirement isolation duty "Keep the person's processes and sockets out of the launch's reach."
 

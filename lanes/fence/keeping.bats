@@ -153,7 +153,8 @@ prune() {
     with_remote
     git config remote.origin.fetch +refs/heads/main:refs/remotes/origin/main
     for _ in 1 2; do
-        fence exec -- git commit -q --allow-empty -m "work $RANDOM"
+        fence run "again
+\$ git commit -q --allow-empty -m $RANDOM"
         lane=$(abcd-fence status --json | jq -r '.lanes[0].lane')
         fence land "$lane"
         assert_success

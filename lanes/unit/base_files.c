@@ -11,6 +11,26 @@
 
 TestSuite(files, .init = scratch_make, .fini = scratch_remove);
 
+#ifdef __linux__
+/* This folder of a process that has ended still opens, and then fails to be read. */
+Test(files, a_failed_read_is_not_the_end_of_a_folder)
+{
+    AUTO_STRV struct strv names = {0};
+    AUTO_ERROR struct error err = {0};
+    pid_t child = proc_spawn(&(struct proc_spec){.argv = STR_LIST("true")}, NULL);
+    cr_assert_gt(child, 0);
+    while (!proc_ended(child))
+        usleep(1000);
+    AUTO_FREE char *folder = str_format("/proc/%d/net", (int)child);
+    AUTO_CLOSE int opened = dir_open(folder, NULL);
+    cr_assert_geq(opened, 0);
+    cr_assert_eq(dir_list(folder, &names, &err), -1);
+    cr_assert_eq(err.code, EINVAL);
+    cr_assert_eq(dir_copy(folder, scratch("copy"), NULL), -1);
+    proc_wait(child);
+}
+#endif
+
 Test(files, untrusted_read_refuses_links_fifos_and_size)
 {
     AUTO_BUF struct buf text = {0};
