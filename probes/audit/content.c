@@ -166,14 +166,16 @@ static bool is_secret_name(const char *name, size_t len, bool variable)
 /* NAME=value, "name": "value", <name>value, and the NAME value of fish and csh. */
 static bool is_secret_setting(const char *name, size_t len, enum scrutiny scrutiny)
 {
-    bool variable = strspn(name, UPPER DIGITS "_") == len;
+    if (len < strlen("token"))
+        return false;
     const char *at = name + len;
     at += *at == '"' || *at == '\'';
     size_t blanks = strspn(at, " \t");
-    bool sign = at[blanks] && strchr("=:>", at[blanks]);
-    if (len < strlen("token") ||
-        !(sign || (variable && blanks && scrutiny == SCRUTINY_PRIVATE && memchr(name, '_', len))) ||
-        !is_secret_name(name, len, variable))
+    bool sign = at[blanks] == '=' || at[blanks] == ':' || at[blanks] == '>';
+    if (!sign && !(blanks && scrutiny == SCRUTINY_PRIVATE && memchr(name, '_', len)))
+        return false;
+    bool variable = strspn(name, UPPER DIGITS "_") == len;
+    if (!(sign || variable) || !is_secret_name(name, len, variable))
         return false;
     at += blanks + sign;
     at += strspn(at, " \t");

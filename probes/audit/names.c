@@ -1,6 +1,5 @@
 #include "audit/names.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 #include "base/path.h"
@@ -217,6 +216,15 @@ static bool is_sample(const char *name)
     return ends_in(name, STR_LIST(".example", ".sample", ".template", ".dist", ".pub"));
 }
 
+/* A pattern has a star at one end at most. fnmatch is too slow to ask of every file. */
+static bool is_named(const char *name, const char *pattern)
+{
+    size_t len = strlen(pattern);
+    return *pattern == '*'
+               ? str_ends(name, pattern + 1)
+               : strncmp(name, pattern, pattern[len - 1] == '*' ? len - 1 : len + 1) == 0;
+}
+
 const struct store *names_store(const char *logical, bool *whole)
 {
     const char *name = path_name(logical);
@@ -228,7 +236,7 @@ const struct store *names_store(const char *logical, bool *whole)
     }
     *whole = false;
     for (size_t i = 0; i < COUNT(anywhere); i++)
-        if (fnmatch(anywhere[i].name, name, 0) == 0)
+        if (is_named(name, anywhere[i].name))
             return is_sample(name) ? NULL : &anywhere[i];
     return NULL;
 }
