@@ -102,6 +102,12 @@ nothing_listens() {
     await_fence
     assert_failure
     assert_field job '.launches[-1] | "\(.outcome): \(.detail)"' 'failed: the broker was killed'
+
+    program node "[ \"\$1\" != --version ] || exec echo v18.0.0; exec '$(command -v node)' \"\$@\""
+    asking 'sleep 600'
+    assert_failure
+    assert_said 'cannot start the broker'
+    assert_said 'is not Node 20 or newer'
 }
 
 @test "the person's proxy and certificates apply, and their passwords stay outside" {

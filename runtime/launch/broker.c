@@ -50,28 +50,24 @@ static long node_version(const char *node, const struct strv *env, struct error 
     return 100 * major + strtol(rest + 1, NULL, 10);
 }
 
-static int find_command(struct broker *broker, struct admission *admission, const char *search_path,
-                        const char *script, struct error *err)
+static int add_arguments(struct broker *broker, struct error *err)
 {
     struct strv *argv = &broker->argv;
-    /* Both a version manager's shim and Node itself work with these alone. */
-    env_set(&broker->env, "PATH", search_path);
-    env_set(&broker->env, "HOME", getenv("HOME"));
-    AUTO_FREE char *node = admit_program(admission, "node", search_path, err);
-    long version = node ? node_version(node, &broker->env, err) : -1;
+    long version = node_version(argv->items[0], &broker->env, err);
     if (version < 0)
-        return error_wrap(err, "the broker, which keeps the model's key, needs Node");
-    strv_extend(argv, STR_LIST(node, "--no-warnings"));
+        return -1;
+    strv_push(argv, "--no-warnings");
     for (size_t i = 0; i < COUNT(node_options); i++)
         if (version >= node_options[i].since &&
             (!node_options[i].until || version < node_options[i].until))
             strv_push(argv, node_options[i].option);
+    env_merge(&broker->env, strv_list(&broker->sign_in->certificates));
+    const char *const *env = strv_list(&broker->env);
     if (!strv_has(argv, "--use-system-ca") &&
-        str_or(getenv("SSL_CERT_FILE"), str_or(getenv("SSL_CERT_DIR"), NULL)))
+        (env_get(env, "SSL_CERT_FILE") || env_get(env, "SSL_CERT_DIR")))
         strv_push(argv, "--use-openssl-ca");
-    AUTO_FREE char *real = path_resolve(script);
-    strv_pushf(argv, "--allow-fs-read=%s", real);
-    strv_push(argv, real);
+    strv_pushf(argv, "--allow-fs-read=%s", broker->script);
+    strv_push(argv, broker->script);
     return 0;
 }
 
@@ -89,15 +85,28 @@ static int take_port(struct broker *broker, struct error *err)
 struct broker *broker_open(struct sign_in *sign_in, const char *script, struct admission *admission,
                            const char *search_path, struct error *err)
 {
+    char *node = admit_program(admission, "node", search_path, err);
+    if (!node) {
+        error_wrap(err, "the broker, which keeps the model's key, needs Node");
+        return NULL;
+    }
     struct broker *broker = mem_alloc(sizeof *broker);
-    *broker = (struct broker){.sign_in = sign_in, .listener = -1, .orders = -1, .reports = -1};
-    if (find_command(broker, admission, search_path, script, err) < 0 ||
-        take_port(broker, err) < 0) {
+    *broker = (struct broker){.sign_in = sign_in,
+                              .script = path_resolve(script),
+                              .listener = -1,
+                              .orders = -1,
+                              .reports = -1};
+    strv_take(&broker->argv, node);
+    /* Both a version manager's shim and Node itself work with these alone. */
+    env_set(&broker->env, "PATH", search_path);
+    env_set(&broker->env, "HOME", getenv("HOME"));
+    if (take_port(broker, err) < 0) {
         broker_free(broker);
         return NULL;
     }
     AUTO_FREE char *random = os_random_hex(TICKET_BYTES);
     broker->ticket.text = str_format("abcd-ticket-%s", random);
+    strv_push(&broker->tickets, broker->ticket.text);
     broker->ticket.url = str_format("http://127.0.0.1:%s", broker->port);
     return broker;
 }
@@ -143,17 +152,18 @@ static int open_pipe(int *read_end, int *write_end, struct error *err)
     return 0;
 }
 
-int broker_start(struct broker *broker, const char *const *launch_env, struct error *err)
+void broker_accept(struct broker *broker, const char *const *launch_env)
 {
-    strv_push(&broker->tickets, broker->ticket.text);
     for (; *launch_env; launch_env++)
         if (strv_has(&broker->sign_in->secrets, strchr(*launch_env, '=') + 1))
             strv_push(&broker->tickets, strchr(*launch_env, '=') + 1);
+}
 
+static int spawn(struct broker *broker, struct error *err)
+{
     AUTO_CLOSE int orders = -1;
     AUTO_CLOSE int reports = -1;
-    env_merge(&broker->env, strv_list(&broker->sign_in->certificates));
-    if (open_pipe(&orders, &broker->orders, err) < 0 ||
+    if (add_arguments(broker, err) < 0 || open_pipe(&orders, &broker->orders, err) < 0 ||
         open_pipe(&broker->reports, &reports, err) < 0)
         return -1;
     fcntl(broker->reports, F_SETFL, O_NONBLOCK);
@@ -167,9 +177,15 @@ int broker_start(struct broker *broker, const char *const *launch_env, struct er
                              .own_session = true,
                              .death_signal = SIGKILL};
     if ((broker->pid = proc_spawn(&spec, err)) < 0)
-        return error_wrap(err, "cannot start the broker");
+        return -1;
     fd_close(&orders);
     return send_order(broker, err);
+}
+
+void broker_start(struct broker *broker)
+{
+    if (broker && spawn(broker, &broker->failure) < 0)
+        error_wrap(&broker->failure, "cannot start the broker");
 }
 
 static int obey(struct broker *broker, const char *line, struct error *err)
@@ -190,6 +206,8 @@ static int obey(struct broker *broker, const char *line, struct error *err)
 
 int broker_tick(struct broker *broker, struct error *err)
 {
+    if (broker && broker->failure.message)
+        return error_move(err, &broker->failure);
     if (!broker || broker->pid <= 0)
         return 0;
     char chunk[REPORT_MAX];
@@ -232,6 +250,8 @@ void broker_free(struct broker *broker)
     strv_free(&broker->tickets);
     buf_free(&broker->reported);
     free(broker->node_said);
+    error_clear(&broker->failure);
+    free(broker->script);
     free(broker->port);
     free(broker->ticket.url);
     free(broker->ticket.text);

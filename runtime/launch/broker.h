@@ -17,14 +17,16 @@ struct broker {
     struct ticket ticket;
     long long pause_ms; /* what the upstream last asked for, as it turned a request away; or 0 */
 
+    char *script;
     struct strv argv;
     struct strv env;
     struct sign_in *sign_in;
     struct strv tickets;
     struct buf reported;
-    char *node_said; /* its last warning */
-    int listener;    /* we hold it too, so that nobody can take the port of a broker that died */
-    int orders;      /* the broker ends when this closes, however we do */
+    struct error failure; /* to start */
+    char *node_said;      /* its last warning */
+    int listener; /* we hold it too, so that nobody can take the port of a broker that died */
+    int orders;   /* the broker ends when this closes, however we do */
     int reports;
     pid_t pid;
 };
@@ -35,14 +37,14 @@ struct broker {
  */
 struct broker *broker_open(struct sign_in *sign_in, const char *script, struct admission *admission,
                            const char *search_path, struct error *err);
-/*
- * Does not wait: a request queues at the port until Node is up. A key that the person passes in
- * `launch_env` serves as a ticket too, since the harness will show that one.
+/* A key that the person passes in `launch_env` serves as a ticket, since the harness shows that. */
+void broker_accept(struct broker *broker, const char *const *launch_env);
+
+/* The rest take NULL. */
+
+/* Does not wait: a request queues at the port until Node is up. The next tick tells of a failure.
  */
-int broker_start(struct broker *broker, const char *const *launch_env, struct error *err);
-
-/* These three take NULL. */
-
+void broker_start(struct broker *broker);
 /* Reads what it has reported, and renews a key that was refused. Fails once the broker has died. */
 int broker_tick(struct broker *broker, struct error *err);
 /* When this returns, the ticket is dead. */

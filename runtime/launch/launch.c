@@ -101,6 +101,7 @@ static int perform(const struct launch_plan *plan, struct stage *stage, struct g
         .stage = stage,
         .gate = gate,
         .fence = plan->fence,
+        .broker = plan->broker,
         .timeout_ms = plan->timeout_ms,
         .input = plan->harness || plan->captured ? &plan->input : NULL,
         .sealed_output = plan->harness,
@@ -127,8 +128,7 @@ void launch(const struct launch_plan *plan, struct launch_result *result)
     if (observer_open(&observer, plan, result, &why) < 0 ||
         !(gate = gate_relay_open(gate_dir, plan->executable, &why)) ||
         stage_open(&stage, plan->dir, strv_list(&plan->argv), &why) < 0 ||
-        (plan->fence && stage_forward(&stage, &plan->policy, &why) < 0) ||
-        (plan->broker && broker_start(plan->broker, strv_list(&plan->env), &why) < 0))
+        (plan->fence && stage_forward(&stage, &plan->policy, &why) < 0))
         result_fail(result, OUTCOME_FAILED, &why);
     else if (perform(plan, &stage, gate, &observer, &report, &why) < 0)
         result_fail(result, OUTCOME_FENCED, &why);

@@ -250,10 +250,13 @@ int supervise(const struct supervision *supervision, struct ending_report *repor
         if (plumbing.theirs[i] > 0)
             fd_close(&plumbing.theirs[i]);
 
-    if (supervision->fence && fence_await_trial(supervision->fence, NULL) < 0)
+    if (supervision->fence && fence_await_trial(supervision->fence, NULL) < 0) {
         kill(keeper, SIGTERM);
-    else
+    } else {
         stage_release(supervision->stage);
+        /* Only now, on the core that the trial has left, while the fence or the harness starts. */
+        broker_start(supervision->broker);
+    }
     watch_over(keeper, pumps, supervision, report);
     report->fence_status = proc_wait(keeper);
     report->timed_out =

@@ -4,6 +4,7 @@
 
 #include "fence/check.h"
 #include "gate/relay.h"
+#include "launch/broker.h"
 #include "launch/stage.h"
 
 enum stream {
@@ -23,6 +24,7 @@ struct supervision {
     const char *scratch; /* the mechanism's folder, or NULL */
     struct stage *stage;
     struct gate_relay *gate;
+    struct broker *broker;             /* may be NULL */
     const struct checked_fence *fence; /* whose trial must pass first; may be NULL */
     long long timeout_ms;              /* 0 for none */
     /* The command's stdin. Where it is NULL, all three of our own streams pass through. */

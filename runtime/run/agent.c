@@ -67,6 +67,7 @@ static int add_broker(const struct session *session, struct launch_plan *plan, s
         return -1;
     open_broker(&plan->policy, plan->broker->port);
     sign_in_environment(&plan->sign_in, &plan->broker->ticket, &plan->env);
+    broker_accept(plan->broker, strv_list(&plan->env));
     return 0;
 }
 
