@@ -39,6 +39,7 @@ sub new {
 # Perl's own removal takes minutes over 200,000 files.
 sub DESTROY {
     local $?;
+    kill 'TERM', $_[0]{upstream} if $_[0]{upstream};
     system 'rm', '-rf', $_[0]{root};
 }
 
@@ -121,10 +122,23 @@ sub bare {
     return ($last->[1] - $last->[0]) / 1000;
 }
 
-sub unfenced {
-    my ($self, $work) = @_;
+# Starts the server that stands for the model's service, signs in to it, and returns its port.
+sub upstream {
+    my ($self, $script) = @_;
+    my $root = $self->{root};
+    $self->{upstream} = fork // die "cannot fork: $!\n";
+    exec "$self->{node}.real", $script, $root or die "cannot start Node: $!\n" if !$self->{upstream};
+    for (1 .. 600) { -s "$root/port" or select undef, undef, undef, 0.05 }
+    my $port = 0 + slurp("$root/port");
+    @{ $self->{env} }{qw(ANTHROPIC_BASE_URL ANTHROPIC_API_KEY)} = ("http://127.0.0.1:$port", 'a-key-for-the-benchmark');
+    return $port;
+}
+
+# Does the work with this runner.sandbox.
+sub configured {
+    my ($self, $sandbox, $work) = @_;
     my $config = "$self->{root}/home/.abcd.noindex/config.json";
-    spill($config, '{"runner": {"sandbox": {"off": true}}}');
+    spill($config, qq({"runner": {"sandbox": $sandbox}}));
     $work->();
     unlink $config;
 }

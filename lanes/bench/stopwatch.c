@@ -5,13 +5,14 @@
  *   node ARGUMENT...           under this name: runs node.real, and appends the like to node.log
  *
  * Times are microseconds. As node it keeps Node's memory out of its parent's account. Where the
- * file node.bare exists, it first times `srt --settings FILE -- true` with the settings that it was
- * given. Its files lie beside it, because the runtime passes on no variable of ours.
+ * file node.bare exists, it first times `srt --settings FILE -- true` with the settings of a
+ * launch. Its files lie beside it, because the runtime passes on no variable of ours.
  */
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -86,8 +87,13 @@ static int run_node(const char *self, const char *log, const char **argv)
     AUTO_FREE char *bare = str_format("%s.bare", self);
     long kibibytes;
     argv[0] = real;
-    if (access(bare, F_OK) == 0 && time_bare(log, argv) != 0)
-        return BROKEN;
+    /* The trial and the launch start at once, and a bare srt must have the machine to itself. */
+    AUTO_CLOSE int turn = open(bare, O_RDONLY | O_CLOEXEC);
+    if (turn >= 0 && flock(turn, LOCK_EX) == 0 && str_in("stage", argv)) {
+        if (time_bare(log, argv) != 0)
+            return BROKEN;
+        fd_close(&turn);
+    }
     return run(argv, &kibibytes);
 }
 
