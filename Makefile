@@ -12,7 +12,7 @@ ifneq ($(AFTER_SETUP),)
 needs = $(if $(filter $(2),$(AFTER_SETUP)),$(1))
 setup:
 	@ci/setup fence $(call needs,lint,lint lint-% tidy format preflight) \
-		$(call needs,test,test unit smoke fence-% live preflight deep faults large sanitize% clang \
+		$(call needs,test,test unit smoke fence-% live preflight deep faults large night sanitize% clang \
 			bench% steady mutants fallible broken-fences evidence newest-srt) \
 		$(call needs,deep,deep fuzz% clang)
 	@$(MAKE) --no-print-directory $(AFTER_SETUP)

@@ -25,7 +25,7 @@ preflight: all test-tools
 
 deep: all test-tools
 	@MAKE='$(MAKE)' FUZZ_SECONDS=$(or $(FUZZ_SECONDS),60) \
-		ci/lanes clang sanitize sanitize-fence faults large live-slow fence-slow fence-strict broken-fences mutants steady fuzz
+		ci/lanes clang sanitize sanitize-fence faults large night live-slow fence-slow fence-strict broken-fences mutants steady fuzz
 
 SANITIZED = $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize SANITIZE=address,undefined \
 	CFLAGS='-O1 -g' RESULTS=$(RESULTS)/sanitize

@@ -46,6 +46,17 @@ has_usage_and_example() {
     each_verb has_usage_and_example
 }
 
+has_the_one_style() {
+    [ "$1" = abcd-fence ] || return 0
+    assert_regex "$("$1" --help | grep "^  $2 ")" "^  $2 +[A-Z].*[^.]\$"
+    run "$1" "$2" --help
+    assert_equal "$(grep '^  --.*  ' <<<"$output" | grep -vE '^.{16}  [^ A-Z]')" ""
+}
+
+@test "the runtime's verbs have one style: a capital for the summary, and options in one column" {
+    each_verb has_the_one_style
+}
+
 refuses_an_unknown_option() {
     run_logged "$1" "$2" --no-such-option
     assert_failure 2
@@ -171,6 +182,10 @@ bash_completes() {
     git branch build/fix/work
     git branch 'build/$(touch${IFS}ran)/work'
     assert_equal "$(bash_offers abcd-fence land '')" fix
+    for verb in log diff stop update 'rm other'; do
+        # shellcheck disable=SC2086
+        assert_equal "$(bash_offers abcd-fence $verb '')" fix
+    done
     assert_equal "$(bash_offers abcd-fence exec --lane '')" fix
     assert_equal "$(bash_offers abcd-fence run --runner o)" opencode
     assert_equal "$(bash_offers abcd-fence guard ch)" check
@@ -199,6 +214,7 @@ END
     assert_equal "$(zsh_expands 'abcd-fence load --wa')" "[abcd-fence load --wait ]"
     assert_equal "$(zsh_expands 'abcd-fence run --runner op')" "[abcd-fence run --runner opencode ]"
     assert_equal "$(zsh_expands 'abcd-fence land f')" "[abcd-fence land fix ]"
+    assert_equal "$(zsh_expands 'abcd-fence rm other f')" "[abcd-fence rm other fix ]"
     assert_equal "$(zsh_expands 'abcd-probe report --fo')" "[abcd-probe report --format ]"
 }
 

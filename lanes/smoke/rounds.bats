@@ -281,3 +281,25 @@ END
     assert_equal "$(abcd-fence status --json | jq -c '[.lanes[] | .lane, .launches[].outcome]')" \
         '["slow","interrupted","ok"]'
 }
+
+@test "a launch whose command was killed keeps the cost that it had reported" {
+    start_fence run --lane a --runner opencode "@cost 0.25
+\$ $(await_go)"
+    eventually lane_has a ready
+    eventually grep -q '"cost":0.25' .git/abcd-fence/runs/*/.fence/launch-1.out
+    kill -KILL "$PID"
+    await_fence
+    assert_field a '[.cost_usd, .unpriced_launches, .launches[0].cost_usd]' '[0.25,1,null]'
+}
+
+@test "the commands of the guide to a night's queue work as they are written" {
+    mkdir .abcd briefs
+    sed -n '/^```json/,/^```/{/^```/!p;}' "$ROOT/docs/night.md" >.abcd/config.json
+    program make 'test "$1" = test -a -e work'
+    git init -q --bare "$WORLD/remote" && git remote add origin "$WORLD/remote"
+    printf '%s\n' '@role implementer' "$WORK" '@role reviewer' '@receipt approve' | tee briefs/parser.md >briefs/search.md
+    run_logged sh -ec "$(sed -n '/^```sh/,/^```/{/^```/!p;}' "$ROOT/docs/night.md")"
+    assert_success
+    assert_field parser .state landed
+    assert_equal "$(roles_of search)" 'implementer check reviewer implementer check'
+}

@@ -101,7 +101,7 @@ const struct verb verb_check = {
     "Admits the fence's programs, reads its version, and judges a trial launch from outside.\n"
     "Exits 2 where there is no fence. At a terminal it offers to install what is missing.\n\n"
     "Options:\n"
-    "  --json  print the evidence as JSON\n\n"
+    "  --json          print the evidence as JSON\n\n"
     "Example:\n"
     "  abcd-fence check\n",
     check,

@@ -88,6 +88,7 @@ static int drain_briefs(const char *const *argv, struct error *err)
     cli_add_judge(&agents, &session.config, request);
     if (drain_plan(&drain, &briefs, err) < 0)
         return cli_refused();
+    cli_say_budget(request, drain.limit < briefs.len ? drain.limit : briefs.len);
     /* Now, since a crash has no last word. */
     if (!drain.resume)
         cli_say("should this be cut short, abcd-fence drain --resume goes on, given the same "

@@ -127,8 +127,8 @@ const struct verb verb_init = {
     "Reads the project's files and your tools' settings, and prints the registries, ports and\n"
     "commands that a lane needs, each with its reason. Runs none of the project's code.\n\n"
     "Options:\n"
-    "  --write  add them to your configuration, for this project alone\n"
-    "  --json   print them as JSON\n\n"
+    "  --write         add them to your configuration, for this project alone\n"
+    "  --json          print them as JSON\n\n"
     "Example:\n"
     "  abcd-fence init --write\n",
     init,

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "cli/cli.h"
+#include "run/cost.h"
 
 int cli_check_request(const char *verb, struct run_request *request, const char *timeout,
                       struct error *err)
@@ -54,6 +55,14 @@ int cli_read_agent_options(const char *verb, struct agent_options *options,
         cli_usage(verb, err, "--model takes a model's name, not \"%s\"", model);
     request->rounds = (int)rounds;
     return err->message ? -1 : 0;
+}
+
+void cli_say_budget(const struct run_request *request, size_t at_once)
+{
+    AUTO_FREE char *budget = cost_dollars(request->budget_usd);
+    if (request->budget_usd > 0)
+        cli_say("the budget is %s; it can be overshot by %zu model answer%s", budget, at_once,
+                at_once == 1 ? "" : "s, one for each lane at work");
 }
 
 void cli_add_judge(const struct agent_options *options, const struct config *config,

@@ -44,6 +44,8 @@ void agent_options_free(struct agent_options *options);
 /* Reads them into `request`, ahead of cli_check_request. */
 int cli_read_agent_options(const char *verb, struct agent_options *options,
                            struct run_request *request, struct error *err);
+/* Says how far a budget can be passed, where there is one. */
+void cli_say_budget(const struct run_request *request, size_t at_once);
 /* Rounds need a judge: where --role and lanes.check name none, a reviewer is added. */
 void cli_add_judge(const struct agent_options *options, const struct config *config,
                    struct run_request *request);

@@ -15,12 +15,13 @@ struct preview {
 #define AUTO_PREVIEW AUTO(preview_free)
 
 #define PREVIEW_OPTIONS_HELP                                                                       \
-    "  --lane NAME         of this lane; without it, of a new one\n"                               \
-    "  --dir WORKTREE      of this linked worktree\n"                                              \
-    "  --private           of a private lane\n"                                                    \
-    "  --interview RECORD  of an interview on this record\n"                                       \
-    "  --runner NAME       claude, opencode, or none for a plain command\n"                        \
-    "  --json              print JSON\n"
+    "  --lane NAME     of this lane; without it, of a new one\n"                                   \
+    "  --dir WORKTREE  of this linked worktree\n"                                                  \
+    "  --private       of a private lane\n"                                                        \
+    "  --interview FILE\n"                                                                         \
+    "                  of an interview on this record\n"                                           \
+    "  --runner NAME   claude, opencode, or none for a plain command\n"                            \
+    "  --json          print JSON\n"
 
 /* Parses the options above. `operands` is as in args_parse. */
 int preview_open(struct preview *preview, const char *verb, const char *const *argv,

@@ -39,6 +39,7 @@ static int run_roles(const char *const *argv, struct error *err)
         cli_enter(&session, request->wish.dir, err) < 0)
         return EXIT_REFUSED;
     cli_add_judge(&agents, &session.config, request);
+    cli_say_budget(request, 1);
     request->wish.hint = prompt.data;
     return cli_run_agents(&run, err);
 }

@@ -18,6 +18,11 @@ static int stop(const char *const *argv, struct error *err)
     int stopped = owner_stop(&record, err);
     if (stopped < 0)
         return EXIT_FAILED;
+    if (!stopped && record.partial) {
+        error_set(err, "the lane %s is being made or removed", record.lane.name);
+        error_fix(err, "run this again in a moment");
+        return EXIT_FAILED;
+    }
     cli_say(stopped ? "stopped the run in %s" : "nothing is running in %s", record.lane.name);
     return EXIT_DONE;
 }

@@ -1,5 +1,8 @@
 #include "run/cost.h"
 
+#include "launch/replay.h"
+#include "record/store.h"
+
 void cost_add_launch(struct cost *cost, const struct entry *entry)
 {
     const struct usage *usage = &entry->result.usage;
@@ -17,6 +20,21 @@ void cost_add(struct cost *cost, const struct record *record)
 {
     LIST_EACH (entry, record->launches)
         cost_add_launch(cost, entry);
+}
+
+static void keep_usage(const struct event *event, void *usage)
+{
+    if (event->kind == EVENT_USAGE)
+        *(struct usage *)usage = event->usage;
+}
+
+void cost_recover(const struct record *record, struct entry *entry)
+{
+    AUTO_FREE char *log = store_launch_path(record, entry->number, "out");
+    const struct harness *harness = harness_find(str_or(entry->runner, ""));
+    if (harness)
+        replay_finish(&(struct replay){log, harness, keep_usage, &entry->result.usage});
+    entry->result.usage.has_cost = false;
 }
 
 void cost_describe(const struct cost *cost, cJSON *json)

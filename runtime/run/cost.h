@@ -13,6 +13,9 @@ struct cost {
 void cost_add_launch(struct cost *cost, const struct entry *entry);
 void cost_add(struct cost *cost, const struct record *record);
 
+/* For a launch whose end was never recorded: reads what its log says it had used by then. */
+void cost_recover(const struct record *record, struct entry *entry);
+
 /* Sets cost_usd, unpriced_launches and tokens. What is not known is null. */
 void cost_describe(const struct cost *cost, cJSON *json);
 

@@ -1,4 +1,5 @@
 #include "run/lanes.h"
+#include "run/cost.h"
 
 #include <errno.h>
 
@@ -76,6 +77,7 @@ static int finish_launch(const struct session *session, struct record *record, c
             return -1;
         pipeline_inspect(session, record, scratch, NULL);
     }
+    cost_recover(record, entry);
     result_set(&entry->result, OUTCOME_INTERRUPTED,
                "abcd-fence was killed before it could record the end");
     session->say("%s: its last launch was interrupted, and has now been cleaned up",

@@ -1,0 +1,86 @@
+#!/usr/bin/env bats
+# What looks at a lane, or changes it, from outside: none of it may run what the lane chose.
+# shellcheck disable=SC2016,SC2154
+
+setup() {
+    load ../helpers
+    load ../lane-helpers
+    world_with_agents
+}
+
+commit() {
+    mkdir -p "$(dirname "$1")" && echo "$2" >"$1" && git add "$1" && git commit -qm "$1"
+}
+
+updates_with_protected_files() {
+    commit .vscode/settings.json old
+    commit .mcp.json old
+    inside a 'commit own; echo kept >loose' "$@"
+    commit .vscode/settings.json new
+    commit .profile new
+    commit loose theirs
+    git rm -q .mcp.json && git commit -qm removed
+    lane_has a own
+
+    fence update a
+    assert_failure 1
+    assert_said loose
+    assert_equal "$(cat "$TREE"/{loose,.vscode/settings.json,.mcp.json})" $'kept\nold\nold'
+    assert_equal "$(git -C "$TREE" status --porcelain)" '?? loose'
+
+    mv "$TREE/loose" "$TREE/aside"
+    fence update a
+    assert_success
+    assert_equal "$(git -C "$TREE" status --porcelain)" '?? aside'
+    assert_equal "$(git diff --name-only main build/a/work)" own
+    assert_blockers a
+    fence update a
+    assert_output --partial "already up to date"
+    fence land a --no-push
+    assert_success
+}
+
+@test "update brings in the base, with files that no launch may write, and keeps loose work" {
+    updates_with_protected_files
+}
+
+@test "the same in a private lane" {
+    updates_with_protected_files --private
+}
+
+@test "on a conflict update changes nothing, and prints a command that hands it to the agent" {
+    fence run --lane a '$ echo theirs >README; git commit -qam theirs; touch loose'
+    commit README ours
+    before=$(field a '[.head, .launches]')
+    fence update a
+    assert_failure 1
+    assert_said "conflicts with main in README"
+    assert_field a '[.head, .launches]' "$before"
+    assert lane_has a loose
+    eval "set -- ${stderr##*hand it to the agent: abcd-fence }"
+    fence "$@"
+    assert_success
+    assert grep -q "git merge $(git rev-parse --short=12 main)" .abcd/.work.local/run/*/a/brief.md
+}
+
+@test "status, diff and update run no filter, driver, hook or monitor outside the fence" {
+    program tool "touch '$HOME/ran'; cat"
+    commit both $'1\n2\n3\n4\n5'
+    inside a 'echo "* filter=x merge=x diff=x" >.gitattributes; sed -i.old s/1/one/ both; rm both.old
+        git add -A; git commit -qm attributes; touch README
+        git init -q nested; git -C nested config core.fsmonitor tool
+        git -C nested commit -q --allow-empty -m n; git add nested 2>/dev/null; git commit -qm nested'
+    commit theirs theirs
+    for key in filter.x.clean filter.x.smudge merge.x.driver diff.x.textconv core.fsmonitor; do
+        git config "$key" "$WORLD/bin/tool"
+    done
+    lane_has a README
+    touch -t 203001010000 "$TREE/README"
+    assert_field a .dirty false
+    fence diff a
+    assert_success
+    fence update a
+    assert_success
+    assert lane_has a theirs
+    assert [ ! -e "$HOME/ran" ]
+}
