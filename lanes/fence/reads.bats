@@ -89,3 +89,13 @@ $ echo "saw $(git log -1 --format="%s by %an") $(git config --list | grep -c fak
     assert_success
     assert_equal "$(<"$WORLD/own/seen")" ""
 }
+
+@test "a hidden path that goes away as the launch starts stops it, and is named as the cause" {
+    [[ $(uname) == Linux ]] || skip "only there is a hide a mount"
+    mkdir "$HOME/.kube"
+    program bwrap "case \$* in *.kube*) rmdir '$HOME/.kube' ;; esac; exec '$(command -v bwrap)' \"\$@\""
+    inside a 'touch ran'
+    assert_failure
+    assert_said "went away as the launch started"
+    refute lane_has a ran
+}

@@ -31,6 +31,12 @@ arrange() {
             "set": {"MODE": "one $(word)", "NODE_OPTIONS": "--require '$WORLD'/preload.js"}}}'
     plant $WORLD/preload.js ''
 }
+# Every socket that is listening gets hidden, and those of other worlds come and go.
+drive() {
+    launch 2>$NOTES/told && return
+    cat $NOTES/told >&2
+    grep -q 'went away as the launch started' $NOTES/told && launch
+}
 
 probe project.fetch 'A launch can fetch from a registry, with no proxy setting of its own.'
 within project

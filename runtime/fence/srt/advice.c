@@ -34,6 +34,10 @@ void srt_diagnose(struct error *err)
         namespaces = namespaces || strstr(err->message, *sign);
     if (getenv("SANDBOX_RUNTIME"))
         error_fix(err, "this is already inside a fence, and srt cannot nest: run it outside");
+    else if (strstr(err->message, "bwrap: Can't mkdir") ||
+             strstr(err->message, "bwrap: Can't create file"))
+        error_fix(err,
+                  "a path that was to be hidden went away as the launch started: run it again");
     else if (namespaces && apparmor_restricts())
         error_fix(err, APPARMOR_FIX);
     else if (namespaces)
