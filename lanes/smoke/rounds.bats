@@ -303,3 +303,16 @@ END
     assert_field parser .state landed
     assert_equal "$(roles_of search)" 'implementer check reviewer implementer check'
 }
+
+@test "after an update, a review is of the lane's own commits, and the old approval is stale" {
+    fence run --lane a --role implementer --role reviewer "@role implementer
+$WORK
+@role reviewer
+@receipt approve"
+    git commit -q --allow-empty -m later
+    fence update a
+    assert_line 'next: abcd-fence run --lane a --role reviewer PROMPT'
+    assert_field a .state stale
+    fence run --lane a --role reviewer "@save-prompt $WORLD/prompt"
+    assert grep -q "commits $(git rev-parse main)..HEAD" "$WORLD/prompt"
+}

@@ -37,17 +37,6 @@ enum check_state check_state(const struct record *record, const char *head, cons
     return check_failed(check) ? CHECK_FAILED : CHECK_PASSED;
 }
 
-void check_unblock(struct record *record)
-{
-    blocker_list kept = {0}, dropped = {0};
-    LIST_EACH (blocker, record->blockers)
-        *(str_eq(blocker->kind, ROLE_CHECK) ? LIST_ADD(dropped) : LIST_ADD(kept)) = *blocker;
-    record->blockers.len = 0;
-    blockers_free(&record->blockers);
-    blockers_free(&dropped);
-    record->blockers = kept;
-}
-
 void check_settle(struct record *record)
 {
     const struct entry *check = check_last(record);
@@ -55,7 +44,7 @@ void check_settle(struct record *record)
     const char *head = last->findings.head;
     if (!check || !head)
         return;
-    check_unblock(record);
+    blockers_drop(&record->blockers, ROLE_CHECK);
     if (!check_failed(check) || !was_of(record, check, head) ||
         (check != last && judge_landed(record, head)))
         return;

@@ -24,4 +24,3 @@ const struct entry *check_last(const struct record *record);
 
 /* After a launch: the blocker stands exactly where the last check failed on the head it left. */
 void check_settle(struct record *record);
-void check_unblock(struct record *record);

@@ -34,7 +34,7 @@ int brief_read_task(const char *path, struct buf *text, struct error *err)
     return error_fix(err, "write the task in it");
 }
 
-static void add_duty(const struct lane *lane, const char *role, const char *draft,
+static void add_duty(const struct lane *lane, const char *role, const char *draft, const char *fork,
                      struct buf *brief)
 {
     buf_addf(brief, "# Brief for the %s\n\nNobody is watching, so ask no questions.\n\n", role);
@@ -48,7 +48,7 @@ static void add_duty(const struct lane *lane, const char *role, const char *draf
         buf_addf(brief,
                  "Judge the commits %s..HEAD in %s against the task below. Change nothing and "
                  "commit nothing: say in your report what must change. Never push.\n",
-                 lane->base, lane->worktree.path);
+                 str_or(fork, lane->base), lane->worktree.path);
     else
         buf_addf(brief,
                  "Do the task below in %s, and commit here, on the branch %s. Never push: "
@@ -98,7 +98,7 @@ static void add_receipt(const struct lane *lane, const char *role, struct buf *b
 int brief_write(const struct lane *lane, const struct brief *brief, struct buf *text,
                 struct error *err)
 {
-    add_duty(lane, brief->role, brief->draft, text);
+    add_duty(lane, brief->role, brief->draft, brief->fork, text);
     if (judge_is_review(brief->role) && brief->setup)
         buf_addf(text, "\nNothing is installed here yet. To build or test, first run:\n\n%s\n",
                  brief->setup);

@@ -13,6 +13,7 @@ struct brief {
     const char *setup; /* lanes.setup, which has not run where a reviewer works; or NULL */
     const char *news;  /* paragraphs on what has happened so far, or NULL */
     const char *check; /* lanes.check, or NULL */
+    const char *fork;  /* the commit after which a review begins; NULL for the lane's base */
 };
 
 /*

@@ -34,7 +34,7 @@ int errand_check(struct session *session, struct record *record, const char *hea
 {
     enum check_state state = check_state(record, head, session->config.check);
     if (state == CHECK_UNSET)
-        check_unblock(record);
+        blockers_drop(&record->blockers, ROLE_CHECK);
     if (state == CHECK_UNSET || state == CHECK_PASSED ||
         (state == CHECK_FAILED && strv_has(accepted, ROLE_CHECK)))
         return 0;

@@ -93,6 +93,21 @@ bool merge_reaches(const struct repo *repo, const char *commit, const char *ance
     return git_run(repo, STR_LIST("merge-base", "--is-ancestor", ancestor, commit), NULL) == 0;
 }
 
+char *merge_fork(const struct record *record)
+{
+    const struct lane *lane = &record->lane;
+    AUTO_TARGET struct target target = {0};
+    AUTO_FREE char *head = worktree_head(&lane->worktree);
+    if (!git_is_id(head) || merge_target(record, NULL, &target, NULL) < 0 ||
+        str_starts(target.name, "build/"))
+        return str_dup(lane->base);
+    struct git_call common = {STR_LIST("merge-base", target.id, head)};
+    AUTO_FREE char *fork = git_line(lane->repo, &common, NULL);
+    bool later =
+        git_is_id(fork) && !str_eq(fork, head) && merge_reaches(lane->repo, fork, lane->base);
+    return str_dup(later ? fork : lane->base);
+}
+
 /* Whether merging `head` into `commit` would change nothing. */
 static bool absorbs(const struct repo *repo, const char *commit, const char *head)
 {

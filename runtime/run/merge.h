@@ -26,5 +26,9 @@ char *merge_tree(const struct repo *repo, const char *ours, const char *theirs,
 /* Whether `commit` has `ancestor` in its history. */
 bool merge_reaches(const struct repo *repo, const char *commit, const char *ancestor);
 
+/* Where the lane's own commits begin: its base, or a later commit that it has of the base branch.
+ */
+char *merge_fork(const struct record *record);
+
 /* Whether the base branch or its upstream got all of `head`'s work: merged, rebased or squashed. */
 bool merge_is_done(const struct record *record, const char *head);

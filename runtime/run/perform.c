@@ -157,7 +157,7 @@ static bool tries_again(struct run *run, struct limits *limits)
     const struct launch_result *result = &run_last(run)->result;
     const char *name = run->record.lane.name;
     if (result->outcome == OUTCOME_BUDGET)
-        return true;
+        return run->request.budget_usd > 0;
     if (result->outcome != OUTCOME_RATE_LIMITED || !run->request.patience_ms)
         return false;
     long long delay = pace_delay_ms(++limits->count, result);

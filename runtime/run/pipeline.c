@@ -22,6 +22,7 @@
 #include "run/describe.h"
 #include "run/environment.h"
 #include "run/interview.h"
+#include "run/merge.h"
 #include "run/plan.h"
 #include "run/receipt.h"
 #include "run/verdict.h"
@@ -120,8 +121,14 @@ static int finish_plan(const struct session *session, const struct record *recor
         strv_extend(&plan->argv, STR_LIST("sh", "-c", request->line));
     if (!request->agent)
         return agent_lend_broker(session, plan, err);
-    struct brief brief = {request->role,         request->draft, request->prompt,
-                          session->config.setup, request->news,  session->config.check};
+    AUTO_FREE char *fork = judge_is_review(request->role) ? merge_fork(record) : NULL;
+    struct brief brief = {.role = request->role,
+                          .draft = request->draft,
+                          .prompt = request->prompt,
+                          .setup = session->config.setup,
+                          .news = request->news,
+                          .check = session->config.check,
+                          .fork = fork};
     if (brief_write(lane, &brief, &plan->input, err) < 0 ||
         store_keep(record, "brief.md", &plan->input, err) < 0 ||
         store_keep(record, "receipt.json", NULL, err) < 0)

@@ -116,7 +116,7 @@ int run_plan(struct run *run, struct error *err)
         return -1;
     for (const char *const *role = request->roles; role && *role; role++)
         add_agent(run, route(run, *role));
-    if (request->continues && check_conversation(run, err) < 0)
+    if (request->roles && request->continues && check_conversation(run, err) < 0)
         return -1;
     choose_model(run);
     if (run->agents.len)
