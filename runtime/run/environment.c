@@ -104,6 +104,10 @@ int environment_build(const struct session *session, const struct lane *lane, co
         set_below(env, "GOBIN", plan->cache_dir, "gopath/bin");
     for (size_t i = 0; i < COUNT(launch_folders); i++)
         set_below(env, launch_folders[i][0], plan->dir, launch_folders[i][1]);
+    /* Tools make their sockets there, and a socket's whole path has about a hundred bytes. */
+    if (plan->fence && plan->policy.unix_sockets &&
+        policy_cover(&plan->policy, RULE_PRIVATE, "/tmp"))
+        env_set(env, "TMPDIR", "/tmp");
     AUTO_FREE char *copies = path_join(plan->sealed_dir, "settings");
     struct toolchain_place place = {plan->home, session->config.abcd, plan->cache_dir,
                                     plan->workdir, copies};
