@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/dir.h"
 #include "base/path.h"
 #include "support.h"
 #include "toolchain/java.h"
@@ -164,6 +165,24 @@ Test(toolchain, a_cache_is_linked_once_and_nothing_in_the_lanes_is_replaced)
     cr_assert(path_exists(tools) && !path_is_dir(tools));
     cr_assert_not(path_exists(scratch("into/other")) ||
                   path_exists(scratch("into/files/a/blob.lock")));
+}
+
+Test(toolchain, past_the_limit_a_folder_is_left_out_whole)
+{
+    struct toolchain tool = {"t", .link = "**", .whole = "*"};
+    const char *file = scratch_file("file", "");
+    for (const char *const *name = STR_LIST("own/a", "own/b"); *name; name++) {
+        const char *folder = scratch_dir(*name);
+        for (int i = 0; i <= REUSE_MAX; i++) {
+            AUTO_FREE char *path = str_format("%s/%d", folder, i);
+            cr_assert_eq(link(file, path), 0);
+        }
+    }
+    AUTO_STRV struct strv files = {0};
+    cr_assert_eq(reuse_fill(&tool, scratch("own"), scratch("into"), NULL), 1);
+    cr_assert_neq(path_exists(scratch("into/a")), path_exists(scratch("into/b")));
+    dir_list(scratch(path_exists(scratch("into/a")) ? "into/a" : "into/b"), &files, NULL);
+    cr_assert_eq(files.len, REUSE_MAX + 1);
 }
 
 Test(toolchain, maven_gets_the_proxy_before_any_of_the_persons)

@@ -85,6 +85,7 @@ struct filling {
     struct strv link;
     struct strv copy;
     size_t made;
+    bool cut;
 };
 
 static int place(const struct dir_entry *entry, const char *into, bool copy, struct error *err)
@@ -97,6 +98,13 @@ static int place(const struct dir_entry *entry, const char *into, bool copy, str
     return DIR_SKIP;
 }
 
+/* The settings and indexes near the top are needed however large the rest is. */
+static bool can_spare(const struct toolchain *tool, const struct dir_entry *entry)
+{
+    return tool->whole ? toolchain_matches(tool->whole, entry->relative)
+                       : entry->depth > SURVEY_DEPTH;
+}
+
 static int visit(const struct dir_entry *entry, void *context, struct error *err)
 {
     struct filling *filling = context;
@@ -105,9 +113,10 @@ static int visit(const struct dir_entry *entry, void *context, struct error *err
     bool copied = copy == FIT_WHOLE && entry->type == S_IFREG;
     if ((!link && !copy) || toolchain_matches(filling->tool->except, entry->name))
         return DIR_SKIP;
-    /* The settings and indexes near the top are needed however large the rest is. */
-    if (filling->made >= REUSE_MAX && entry->depth > SURVEY_DEPTH)
+    if (filling->made >= REUSE_MAX && can_spare(filling->tool, entry)) {
+        filling->cut = true;
         return DIR_SKIP;
+    }
     if (!copied && link != FIT_WHOLE)
         return can_enter(entry) ? 0 : DIR_SKIP;
     /* What the fence hides cannot be read, and a link to it would only make its tool fail. */
@@ -133,5 +142,5 @@ int reuse_fill(const struct toolchain *tool, const char *own, const char *into, 
                   file_touch(done, err) < 0;
     strv_free(&filling.link);
     strv_free(&filling.copy);
-    return failed ? -1 : 0;
+    return failed ? -1 : filling.cut;
 }

@@ -19,6 +19,6 @@ bool reuse_done(const char *into);
 
 /*
  * Links and copies what the row names from `own` to `into`, once. It replaces nothing. A link is
- * symbolic, so a write through it meets the fence.
+ * symbolic, so a write through it meets the fence. Returns 1 where it stopped at REUSE_MAX.
  */
 int reuse_fill(const struct toolchain *tool, const char *own, const char *into, struct error *err);

@@ -43,7 +43,11 @@ static void reuse(struct settling *settling, const struct toolchain *tool)
     if (!into || access(own, R_OK) < 0 || reuse_done(into) || !recognised(settling, tool->markers))
         return;
     AUTO_ERROR struct error failure = {0};
-    if (reuse_fill(tool, own, into, &failure) < 0)
+    int result = reuse_fill(tool, own, into, &failure);
+    if (result > 0)
+        strv_pushf(settling->notes, "%s is reused up to %d files; %s fetches the rest", own,
+                   REUSE_MAX, tool->name);
+    if (result < 0)
         strv_pushf(settling->notes, "%s is not reused for %s: %s", own, tool->name,
                    failure.message);
 }

@@ -30,7 +30,9 @@ struct toolchain {
     const char *link;
     const char *copy;   /* for a file that the tool rewrites in place */
     const char *except; /* neither linked nor copied */
-    bool private_own;   /* `own` holds more than tools, so strict reads do not open it */
+    const char
+        *whole; /* folders that are of no use in part: past REUSE_MAX, only they are left out */
+    bool private_own; /* `own` holds more than tools, so strict reads do not open it */
 };
 
 /* Where the person's own XDG folders, or their like on macOS, hold NAME. */
