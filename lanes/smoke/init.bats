@@ -200,6 +200,14 @@ npm_project() {
     proposes lanes.check ''
 }
 
+@test "sccache gets sockets, and pre-commit a word of advice" {
+    touch Cargo.toml .pre-commit-config.yaml
+    proposes unix_sockets ''
+    put ~/.cargo/config.toml '[build]' 'rustc-wrapper = "sccache"'
+    proposes unix_sockets true
+    assert_output --partial 'pre-commit install-hooks'
+}
+
 @test "outside a repository it is refused" {
     cd "$WORLD"
     fence init --write

@@ -7,6 +7,7 @@
 #include "config/host.h"
 #include "init/survey.h"
 #include "toolchain/outline.h"
+#include "toolchain/rcfile.h"
 #include "toolchain/table.h"
 #include "toolchain/url.h"
 
@@ -177,6 +178,23 @@ static void scan_python(const struct project *project)
     }
 }
 
+static void scan_sccache(const struct project *project)
+{
+    AUTO_STRV struct strv places = {0};
+    AUTO_BUF struct buf own = {0};
+    if (!project_has(project, "Cargo.toml"))
+        return;
+    AUTO_FREE char *theirs = project_read(project, ".cargo/config.toml");
+    toolchain_find(rcfile_named("cargo.toml")->places, project->proposal->config->home, &places);
+    bool person = places.len && rcfile_read(places.items[0], &own, NULL) == 0 &&
+                  strstr(buf_text(&own), "sccache");
+    if (person || strstr(theirs, "sccache"))
+        proposal_wish(project->proposal, NEED_SOCKETS, "true",
+                      person ? FROM_PERSON : FROM_REPOSITORY,
+                      str_dup("Cargo is set to use sccache, which starts over one; a launch can "
+                              "then reach those of yours that it can see"));
+}
+
 static void scan_each(const struct project *project, const char *patterns,
                       void (*scan)(const struct project *, const char *))
 {
@@ -200,6 +218,7 @@ void survey_services(const struct project *project)
     scan_each(project, "package.json", scan_package);
     scan_each(project, ".lintstagedrc* lint-staged.config.*", scan_lint_staged);
     scan_python(project);
+    scan_sccache(project);
     if (project_has(project, ".pre-commit-config.yaml"))
         proposal_leave(project->proposal,
                        "pre-commit fetches its hooks with git. Run `pre-commit "
