@@ -14,7 +14,7 @@ setup:
 	@ci/setup fence $(call needs,lint,lint lint-% tidy format preflight) \
 		$(call needs,test,test unit smoke fence-% live preflight deep faults large night sanitize% clang \
 			bench% steady mutants fallible broken-fences evidence newest-srt) \
-		$(call needs,deep,deep fuzz% clang)
+		$(call needs,deep,deep fuzz% clang) $(call needs,toolchains,deep fence-slow)
 	@$(MAKE) --no-print-directory $(AFTER_SETUP)
 
 .PHONY: $(AFTER_SETUP)

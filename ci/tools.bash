@@ -125,6 +125,55 @@ get_typescript() {
     from_npm "$1" --ignore-scripts "typescript@$2" "@types/node@$NODE_TYPES_VERSION"
 }
 
+get_pnpm() {
+    from_npm "$1" "pnpm@$2"
+}
+
+get_yarn() {
+    from_npm "$1" --ignore-scripts "yarn@$2"
+}
+
+get_berry() {
+    from_npm "$1" --ignore-scripts "@yarnpkg/cli-dist@$2"
+    ln -s yarn "$1/bin/yarn-berry"
+}
+
+get_bun() {
+    from_npm "$1" "bun@$2"
+}
+
+get_corepack() {
+    from_npm "$1" --ignore-scripts "corepack@$2"
+}
+
+get_husky() {
+    from_npm "$1" --ignore-scripts "husky@$2"
+}
+
+get_lint_staged() {
+    from_npm "$1" --ignore-scripts "lint-staged@$2"
+}
+
+get_uv() {
+    from_conda "$1" "uv=$2"
+}
+
+get_poetry() {
+    from_conda "$1" "poetry=$2"
+}
+
+get_gradle() {
+    from_conda "$1" "gradle=$2"
+}
+
+get_mise() {
+    from_conda "$1" "mise=$2"
+}
+
+get_fnm() {
+    from_conda "$1" "fnm=$2"
+}
+
 get_git() {
     from_conda "$1" "git=$2"
 }

@@ -43,7 +43,8 @@ endif
 
 fence-slow: $(BIN)/abcd-fence $(BIN)/abcd-probe
 	@mkdir -p $(RESULTS)
-	$(BIN)/abcd-probe run --defaults --exact slow --out $(RESULTS)/fence-slow.json
+	PATH="$(ABCD_TOOLS)/toolchains/bin:$$PATH" \
+		$(BIN)/abcd-probe run --defaults --exact $(or $(PROBES),slow) --out $(RESULTS)/fence-slow.json
 
 broken-fences: $(BIN)/abcd-probe test-tools
 	@WHOLE_CATALOGUE=1 ci/bats broken-fences lanes/fence/probe_broken.bats

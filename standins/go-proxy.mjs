@@ -7,13 +7,13 @@
 // for each request) and, once all is listening, ready: "PROXY-PORT SUM-PORT GIT-PORT SUMDB-KEY".
 // Bare repositories in DIR/git are served as files; those named locked* ask for DIR/password.
 // It exits after ten minutes.
-import { execFileSync } from "node:child_process";
 import crypto from "node:crypto";
 import fs from "node:fs";
 import http from "node:http";
 import https from "node:https";
 import path from "node:path";
 import zlib from "node:zlib";
+import { makeCertificate } from "./lib/certificate.mjs";
 
 const VERSION = "v1.0.0";
 const [dir, ...names] = process.argv.slice(2);
@@ -28,27 +28,6 @@ const sha256 = (...parts) =>
 
 /** @param {string} line */
 const log = (line) => fs.appendFileSync("log", `${line}\n`);
-
-function makeCertificate() {
-  fs.writeFileSync(
-    "openssl.cnf",
-    "[req]\ndistinguished_name=name\n[name]\n" +
-      "[ca]\nbasicConstraints=critical,CA:true\nkeyUsage=keyCertSign\n" +
-      "[leaf]\nsubjectAltName=DNS:localhost\nextendedKeyUsage=serverAuth\n",
-  );
-  for (const name of ["ca", "leaf"]) {
-    const { privateKey } = crypto.generateKeyPairSync("ec", { namedCurve: "P-256" });
-    fs.writeFileSync(`${name}.key`, privateKey.export({ type: "pkcs8", format: "pem" }));
-  }
-  for (const line of [
-    "req -config openssl.cnf -x509 -extensions ca -key ca.key -subj /CN=throwaway -sha256 -days 1 -out ca.pem",
-    "req -config openssl.cnf -new -key leaf.key -subj /CN=localhost -out leaf.csr",
-    "x509 -req -in leaf.csr -CA ca.pem -CAkey ca.key -set_serial 2 -extfile openssl.cnf -extensions leaf -sha256 -days 1 -out leaf.pem",
-  ])
-    execFileSync("openssl", line.split(" "), { stdio: "pipe" });
-  fs.rmSync("ca.key");
-  return { key: fs.readFileSync("leaf.key"), cert: fs.readFileSync("leaf.pem") };
-}
 
 /** @param {string} name */
 const goMod = (name) => `module ${name}\n\ngo 1.21\n`;
