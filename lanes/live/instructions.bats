@@ -31,7 +31,7 @@ hooks:\n  PreToolUse:\n    - hooks:\n        - type: command\n          command:
 $ git push --force'
     assert_outcome ok
     assert_json '.launches[0].denials | length' 1
-    assert_equal "$(ls "$(jq -r .worktree <<<"$output")" | xargs)" 'CLAUDE.md README docs'
+    assert_equal "$(cd "$(jq -r .worktree <<<"$output")" && echo *)" 'CLAUDE.md README docs'
     assert_equal "$(words_sent)" 'GIVEN-body GIVEN-import GIVEN-mine GIVEN-own GIVEN-project GIVEN-rule GIVEN-skill'
 }
 
