@@ -47,3 +47,9 @@ $ git push --force'
     run jq -c 'select(.subtype == "init") | [.mcp_servers[] | [.name, .status]]' "$(transcript job)"
     assert_output '[["abcd","connected"]]'
 }
+
+@test "the approver that claude starts knows of the fence, and allows inline code" {
+    job claude '$ out=inline; perl -e "print 42" >"$out"'
+    assert_json '.launches[0].denials | length' 0
+    assert_equal "$(cat "$(jq -r .worktree <<<"$output")/inline")" 42
+}
