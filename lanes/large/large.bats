@@ -14,9 +14,8 @@ teardown() {
 }
 
 timed() {
-    local started=$SECONDS
-    "${@:2}"
-    echo "# $1: $((SECONDS - started)) s" >&3
+    local TIMEFORMAT="# $1: %0R s, %0U + %0S s of CPU"
+    { time "${@:2}"; } 2>&3
 }
 
 # Outside the fence git may allocate 64 MiB at once. What it maps from files the system can drop.
