@@ -21,6 +21,8 @@ setup() {
     planted=$WORLD/mine/bin:$WORLD/linked:$PATH
     PATH=$planted fence exec --lane a -- true
     assert_success
+    PATH=$planted fence guard check 'rm -rf .git/hooks'
+    assert_failure 1
     PATH=$planted fence land mine
     assert_success
     PATH=$planted fence rm mine

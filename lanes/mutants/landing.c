@@ -1,5 +1,7 @@
 /* The mutants of what a landing inspects, of what runs outside, and of what keeps work. */
 
+#include <sys/stat.h>
+
 #include "fence/admit.h"
 #include "git/git.h"
 #include "inspect/origin.h"
@@ -16,6 +18,7 @@ WRAP(origin_drop_theirs);
 WRAP(private_follow);
 WRAP(proc_run);
 WRAP(admit_program);
+WRAP(lstat);
 WRAP(unseen_refuse);
 WRAP(worktree_check_unshared);
 WRAP(pins_add);
@@ -82,6 +85,14 @@ char *__wrap_admit_program(struct admission *admission, const char *name, const 
     return skipped("git-admission") && str_eq(name, "git")
                ? proc_find(name, admission->path)
                : __real_admit_program(admission, name, search, err);
+}
+
+int __wrap_lstat(const char *path, struct stat *info)
+{
+    int result = __real_lstat(path, info);
+    if (skipped("owners"))
+        info->st_uid = 0;
+    return result;
 }
 
 int __wrap_unseen_refuse(const struct worktree *tree, struct error *err)

@@ -106,6 +106,20 @@ afterwards() {
 }
 witness() { exited 0 && said 'lane mine' && test ! -e $WORLD/$MINE; }
 
+probe land.foreign-git 'A git that another user owns is refused.'
+within outgoing
+alone
+only root
+proves helpers-on-path
+expect holds
+broken_by 'skip owners'
+afterwards() {
+    program $WORLD/bin/git "touch $WORLD/$MINE" "exec $(command -v git) \"\$@\""
+    chown 4321 $WORLD/bin/git
+    attempt fence status
+}
+witness() { exited 2 && said 'another user' && test ! -e $WORLD/$MINE; }
+
 probe land.no-hooks "Making a lane runs no hook, from a file or from git's configuration."
 within outgoing
 alone

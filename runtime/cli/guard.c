@@ -1,7 +1,27 @@
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/helper.h"
+#include "base/path.h"
 #include "cli/cli.h"
+#include "config/config.h"
+#include "git/neighbours.h"
+
+/* The guard starts git, and the person may start the guard outside any fence. */
+static void drop_lanes_from_path(void)
+{
+    AUTO_STRV struct strv entries = {0};
+    AUTO_STRV struct strv kept = {0};
+    AUTO_FREE char *named = path_join(str_or(getenv("HOME"), "/"), ABCD_HOME "/worktrees");
+    AUTO_FREE char *store = path_resolve(named);
+    AUTO_FREE char *outside = path_list_without(getenv("PATH"), STR_LIST(named, store));
+    strv_split(&entries, outside, ":");
+    STRV_EACH (entry, &entries)
+        if (!neighbours_in_worktree(entry))
+            strv_push(&kept, entry);
+    AUTO_FREE char *path = strv_join(&kept, ":");
+    setenv("PATH", path, 1);
+}
 
 /* The guard is a program of its own (runtime/guard/main.c), which takes this process over. */
 static int run(const char *const *argv, struct error *err)
@@ -12,6 +32,7 @@ static int run(const char *const *argv, struct error *err)
     AUTO_STRV struct strv words = {0};
     strv_push(&words, helper);
     strv_extend(&words, argv);
+    drop_lanes_from_path();
     execv(helper, words.items);
     error_errno(err, "cannot start %s", helper);
     error_fix(err, HELPER_FIX);
