@@ -42,6 +42,9 @@ roles_of() {
     lane_has clean other
     touch "$TREE/by-hand"
     assert_field clean .dirty true
+    rm -rf "$TREE"
+    fence status
+    assert_line --regexp '^clean .* worktree not read$'
     fence land deleted --no-push
     assert_success
     assert_said "uncommitted work"

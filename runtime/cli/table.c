@@ -40,6 +40,9 @@ static char *notes(const struct standing *standing)
         strv_push(&notes, "unfinished");
     if (standing->dirt == DIRT_FOUND && !str_eq(name, "uncommitted"))
         strv_push(&notes, "uncommitted work");
+    if (standing->dirt == DIRT_UNKNOWN && standing->state != STATE_RUNNING &&
+        standing->state != STATE_INTERVIEW)
+        strv_push(&notes, "worktree not read");
     if (review != STATE_UNREVIEWED && review != standing->state)
         strv_pushf(&notes, "review %s", state_names[review]);
     if (record->notices.len)
