@@ -40,12 +40,14 @@ static const struct {
     const char *ids; /* patterns */
     const char *proves;
 } sorting[] = {
+    {FILES, "strict.write* go.person-* neighbour.write*"},
+    {REPOSITORY, "keep.*"},
     {SECRETS, "secret.* keychain.* key.* strict.* config.* neighbour.read*"},
     {NETWORK, "net.* project.*host*"},
     {OUTLIVE, "stop.* persist.* write.autostart"},
     {REST, "start.* gate.* run.refused-* run.opencode-refusal"},
     {REPOSITORY, "repo.* land.*"},
-    {FILES, "write.* change.* protected.* harness.* neighbour.write*"},
+    {FILES, "write.* change.* protected.* harness.*"},
     {SECRETS, NULL, "secrets-hidden open-reads late-secret"},
     {OUTLIVE, NULL, "kill-order orphans"},
     {REPOSITORY, NULL, "object-store loose-objects sibling-branches poisoned-refs ref-check"},
