@@ -61,6 +61,21 @@ QUIETLY='echo x >.envrc; git add .envrc; git update-ref HEAD $(git commit-tree -
     assert_equal "$(signatures main..build/a/work) $(signatures main..build/c/work)" "G GG"
 }
 
+@test "removing an adopted lane and adopting it again lands nothing unseen or unsigned" {
+    git worktree add -q -b build/mine/work "$WORLD/mine"
+    git -C "$WORLD/mine" commit -q --allow-empty -m "by hand"
+    by_hand=$(git rev-parse build/mine/work)
+    fence exec --dir "$WORLD/mine" -- sh -c "$QUIETLY"
+    fence rm mine
+    fence exec --dir "$WORLD/mine" -- true
+    fence land mine
+    assert_failure 1
+    assert_said protected:.envrc
+    fence land mine --accept protected
+    assert_equal "$(signatures main..build/mine/work)" GG
+    assert_equal "$(git rev-parse build/mine/work~)" "$by_hand"
+}
+
 @test "the person's own commits neither block nor are rewritten, whenever they were made" {
     inside a 'commit one'
     inside sibling 'commit lib/.envrc'

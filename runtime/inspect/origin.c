@@ -146,6 +146,26 @@ int origin_of_launch(const struct worktree *tree, const char *head, const struct
     return moved.len ? origin_drop_theirs(tree, &moved, ids, err) : 0;
 }
 
+int origin_forks(const struct worktree *tree, const char *tip, const struct strv *refs,
+                 struct strv *forks, struct error *err)
+{
+    AUTO_STRV struct strv stops = {0};
+    AUTO_STRV struct strv lines = {0};
+    AUTO_BUF struct buf range = {0};
+    add_tips(refs, &stops);
+    git_range(&range, STR_LIST(tip), strv_list(&stops));
+    struct git_call list = {
+        .args = STR_LIST("rev-list", "--boundary", "--ignore-missing", "--stdin"), .input = &range};
+    if (git_records(tree->repo, &list, '\n', &lines, err) < 0)
+        return -1;
+    if (!lines.len)
+        strv_push(forks, tip);
+    STRV_EACH (line, &lines)
+        if (line[0] == '-')
+            strv_push(forks, line + 1);
+    return 0;
+}
+
 int origin_unowned(const struct worktree *tree, const char *head, const struct strv *old,
                    const struct strv *refs, struct strv *ids, struct error *err)
 {

@@ -21,6 +21,10 @@ int origin_of_launch(const struct worktree *tree, const char *head, const struct
 int origin_unowned(const struct worktree *tree, const char *head, const struct strv *old,
                    const struct strv *refs, struct strv *ids, struct error *err);
 
+/* Appends the commits at which the history of `tip` joins the person's `refs`, unsorted. */
+int origin_forks(const struct worktree *tree, const char *tip, const struct strv *refs,
+                 struct strv *forks, struct error *err);
+
 /* Removes from `ids` what the reflogs of `refs` show to be the person's. */
 int origin_drop_theirs(const struct worktree *tree, const struct strv *refs, struct strv *ids,
                        struct error *err);

@@ -76,8 +76,14 @@ int outgoing_find(struct outgoing *outgoing, const struct record *record, const 
     const char *base = lane->base;
     for (size_t steps = bases.len; steps > 0 && strv_search(&doubted, base); steps--)
         base = str_or(env_get(strv_list(&bases), base), base);
-    strv_push(&outgoing->accepted, base);
-    strv_push(&outgoing->fixed, base);
+    /* An adopted branch comes with commits, which a lane that is gone may have made. */
+    AUTO_STRV struct strv floors = {0};
+    if (!lane->adopted)
+        strv_push(&floors, base);
+    else if (origin_forks(&lane->worktree, base, &refs, &floors, err) < 0)
+        return -1;
+    strv_extend(&outgoing->accepted, strv_list(&floors));
+    strv_extend(&outgoing->fixed, strv_list(&floors));
     add_landings(record, outgoing);
 
     strv_extend(&outgoing->made, strv_list(&doubted));
