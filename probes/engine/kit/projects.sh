@@ -271,6 +271,7 @@ settings_gradle() {
 
 project_gradle() {
     java_sources "$@"
+    lines gradle.properties systemProp.http.nonProxyHosts= # or the JVM sends localhost past the proxy
     lines settings.gradle "rootProject.name = 'project'"
     lines build.gradle "plugins { id 'java' }" "repositories { maven { url = '$REGISTRY/maven' } }" \
         "dependencies { testImplementation 'junit:junit:4.x'" "$(each "implementation 'test:%s:1.0.0'" "$@")" '}'
