@@ -178,11 +178,11 @@ Test(toolchain, past_the_limit_a_folder_is_left_out_whole)
             cr_assert_eq(link(file, path), 0);
         }
     }
-    AUTO_STRV struct strv files = {0};
+    AUTO_STRV struct strv linked = {0};
     cr_assert_eq(reuse_fill(&tool, scratch("own"), scratch("into"), NULL), 1);
     cr_assert_neq(path_exists(scratch("into/a")), path_exists(scratch("into/b")));
-    dir_list(scratch(path_exists(scratch("into/a")) ? "into/a" : "into/b"), &files, NULL);
-    cr_assert_eq(files.len, REUSE_MAX + 1);
+    dir_list(scratch(path_exists(scratch("into/a")) ? "into/a" : "into/b"), &linked, NULL);
+    cr_assert_eq(linked.len, REUSE_MAX + 1);
 }
 
 Test(toolchain, maven_gets_the_proxy_before_any_of_the_persons)
