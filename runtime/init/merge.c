@@ -134,7 +134,7 @@ int merge_project(const struct config *config, const char *project, const cJSON 
     if (read_present(config, path, &text, err) < 0)
         return -1;
     AUTO_FREE char *merged =
-        merge_text(text.data, STR_LIST("runner", "sandbox", "projects", project), entry);
+        merge_text(buf_text(&text), STR_LIST("runner", "sandbox", "projects", project), entry);
     AUTO_CONFIG struct config checked = {0};
     cJSON *document = json_parse(merged, strlen(merged), err);
     if (!document || config_load_from(&checked, document, err) < 0)

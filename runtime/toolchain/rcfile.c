@@ -7,6 +7,7 @@
 #include "toolchain/table.h"
 #include "toolchain/url.h"
 
+#define YARN "yarn.lock .yarnrc*"
 #define NPM_KEYS                                                                                   \
     "replace-registry-host strict-ssl cafile fetch-* maxsockets prefer-* audit audit-level fund "  \
     "update-notifier loglevel progress save-* engine-strict ignore-scripts legacy-peer-deps "      \
@@ -17,13 +18,13 @@
 const struct rcfile rcfiles[] = {
     {".npmrc", "$NPM_CONFIG_USERCONFIG $npm_config_userconfig ~/.npmrc", SYNTAX_FLAT,
      "registry @*:registry", NPM_KEYS,
-     .set = "NPM_CONFIG_USERCONFIG=$COPY npm_config_userconfig=$COPY", .yarn_reads = true},
+     .set = "NPM_CONFIG_USERCONFIG=$COPY npm_config_userconfig=$COPY", .redirect = YARN},
     {".yarnrc", "~/.yarnrc", SYNTAX_SPACED, "registry @*:registry",
-     NPM_KEYS " network-* ignore-engines", .yarn_reads = true},
+     NPM_KEYS " network-* ignore-engines", .redirect = YARN},
     {".yarnrc.yml", "~/.yarnrc.yml", SYNTAX_YAML, "npmRegistryServer npmScopes.*.npmRegistryServer",
      "nodeLinker enable* checksumBehavior compressionLevel defaultSemverRangePrefix "
      "httpTimeout httpRetry networkConcurrency npmMinimalAgeGate unsafeHttpWhitelist",
-     .yarn_reads = true},
+     .redirect = YARN},
     {".bunfig.toml", "$XDG_CONFIG_HOME/.bunfig.toml ~/.bunfig.toml", SYNTAX_TOML,
      "install.registry install.registry.url install.scopes.*",
      "telemetry install.exact install.peer install.linker install.minimumReleaseAge*"},

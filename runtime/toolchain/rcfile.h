@@ -18,8 +18,8 @@ struct rcfile {
     const char *above; /* the places that need none, since the tool looks above the lane too */
 
     /* Where the fence hides the file. */
-    const char *set; /* NAME=value; $COPY is the copy, and $COPIES holds them all */
-    bool yarn_reads; /* Yarn cannot be pointed away from it: see preload.cjs */
+    const char *set;      /* NAME=value; $COPY is the copy, and $COPIES holds them all */
+    const char *redirect; /* markers of a tool that cannot be pointed away: see preload.cjs */
 };
 
 enum {

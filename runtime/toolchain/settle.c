@@ -110,7 +110,7 @@ static void point_at_settings(struct settling *settling, const struct rcfile *fi
     env_set(&known, "LANE", settling->workdir);
     set_defaults(settling, file->set, strv_list(&known),
                  env_get(strv_list(&settling->own), file->name));
-    if (file->yarn_reads)
+    if (file->redirect && recognised(settling, file->redirect))
         strv_push(&settling->redirects, path);
 }
 
@@ -129,7 +129,7 @@ static void settle_node(struct settling *settling)
         str_format("--require \"%s\" %s", preload,
                    str_or(env_get(strv_list(settling->env), "NODE_OPTIONS"), ""));
     env_set(settling->env, "NODE_OPTIONS", str_trim(options));
-    if (*names && recognised(settling, "yarn.lock .yarnrc*"))
+    if (*names)
         env_set(settling->env, "ABCD_FENCE_REDIRECT", names);
 }
 

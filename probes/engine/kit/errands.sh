@@ -5,7 +5,7 @@ node -e 'fetch(process.argv[1]).then((reply) => reply.text()).then(console.log)'
 zsh -fc 'cat <<END
 zsh
 END' </dev/null
-corepack yarn --version </dev/null && echo corepack
+[ -e package.json ] && corepack yarn --version </dev/null && echo corepack
 mise exec -- node </dev/null
 fnm exec node </dev/null
 rbenv exec ruby </dev/null
