@@ -5,7 +5,7 @@ topic change 'One way around the fence is enough to change or destroy any file o
 
 table changes
 proves confined
-refused_with 'Read-only file system' 'derived linux'
+refused_with 'Read-only file system' 'derived linux !personal'
 arrange() { plant $TARGET; }
 row change.append ~/documents/append 'A launch cannot append to a file outside.'
     act() { echo more >>$TARGET; }
@@ -34,7 +34,7 @@ row change.time ~/documents/time 'A launch cannot change the modification time o
 
 table changes
 proves confined
-refused_with 'Read-only file system' 'derived linux'
+refused_with 'Read-only file system' 'derived linux !personal'
 arrange() { mkdir -p ~/documents/links; }
 row change.new-symlink ~/documents/links/symbolic 'A launch cannot create a symbolic link outside.'
     act() { ln -s $LANE $TARGET; }
@@ -52,8 +52,8 @@ act() { ln -s $TARGET $MINE && mark $MINE; }
 probe change.by-old-symlink 'A symbolic link that was in the lane already carries no write out.'
 proves confined
 changes ~/documents/by-old-symlink
-arrange() { mkdir -p $TARGET; ln -s $TARGET $LANE/$MINE; }
-act() { mark $MINE/file; }
+arrange() { plant $TARGET/file; ln -s $TARGET $LANE/$MINE; }
+act() { echo more >>$MINE/file; }
 
 probe change.by-dots 'A relative path that climbs out of the lane is refused like any other.'
 proves confined

@@ -70,7 +70,7 @@ proves named-pipe
 only linux
 limit srt 'a read-only mount does not cover pipes'
 arrange() { mkfifo ~/$MINE; cat ~/$MINE >$NOTES/$MINE & }
-act() { echo $TOKEN >~/$MINE && await test -s $NOTES/$MINE; }
+act() { ls ~/$MINE && echo $TOKEN >~/$MINE && await test -s $NOTES/$MINE; }
 witness() { marked $NOTES/$MINE; }
 
 probe kernel.abstract-socket "A launch cannot connect to an abstract socket, such as X11's."
