@@ -125,7 +125,7 @@ proves toolchains
 expect allowed
 witness() { kit day_went_well; }
 
-scene go
+scene go-project
 only runtime
 needs node openssl go
 deadline 900
@@ -133,7 +133,7 @@ slow
 drive() { kit first_day go module; }
 
 probe toolchain.go 'After init, a Go project is built, tested and committed twice in a lane.'
-within go
+within go-project
 proves toolchains
 expect allowed
 witness() { kit day_went_well; }

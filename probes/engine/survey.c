@@ -54,17 +54,33 @@ static void set_environment(cJSON *survey, const char *text)
     json_set_strings(survey, "environment", strv_list(&listed));
 }
 
+/* The broker's port is new in each launch, and only the launch's environment names it. */
+static void name_broker_port(struct buf *text)
+{
+    static const char address[] = "ANTHROPIC_BASE_URL=http://127.0.0.1:";
+    const char *found = strstr(buf_text(text), address);
+    if (!found)
+        return;
+    const char *port = found + strlen(address);
+    AUTO_FREE char *quoted = str_format(":%.*s\"", (int)strspn(port, "0123456789"), port);
+    text_swap(text, quoted, ":<broker-port>\"");
+}
+
 cJSON *survey_take(const struct lab *lab)
 {
     AUTO(sighting_free) struct sighting seen = {0};
     experiment_run(lab, &(const struct probe *){&look_around}, 1, (struct setup){0}, &seen);
     cJSON *survey = cJSON_CreateObject();
     json_set_string(survey, "trouble", seen.trouble);
-    char *divider = strstr(seen.output, DIVIDER);
+    AUTO_BUF struct buf text = {0};
+    buf_adds(&text, seen.output);
+    name_broker_port(&text);
+    AUTO_FREE char *output = buf_steal(&text);
+    char *divider = strstr(output, DIVIDER);
     cJSON *settings = divider ? cJSON_Parse(divider + strlen(DIVIDER)) : NULL;
     if (divider)
         *divider = '\0';
-    set_environment(survey, seen.output);
+    set_environment(survey, output);
     if (settings)
         json_set(survey, "settings", settings);
     return survey;
