@@ -1,4 +1,4 @@
-# What a release stored and offered, held against this build. docs/compatibility.md has the rules.
+# What a release stored and offered, held against this build. docs/development.md has the rules.
 
 .PHONY: compat compat-pin
 

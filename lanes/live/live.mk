@@ -1,4 +1,4 @@
-# The real claude and opencode, fenced. docs/harnesses.md says what is checked.
+# The real claude and opencode, fenced. They talk to the scripted model of standins/.
 
 .PHONY: live live-model
 

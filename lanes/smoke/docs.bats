@@ -23,10 +23,19 @@ setup() {
 @test "the threat model names each limit that the probes know, and no probe that is not there" {
     catalogue=$(abcd-probe list --json)
     # shellcheck disable=SC2016
-    named=$(grep -o '\[`[a-z]*\.[a-z0-9-]*`\](\.\./probes' docs/threat-model.md | cut -d '`' -f 2 | sort -u)
+    named=$(sed -n 's/^|.*| \(`.*`\) |$/\1/p' docs/threat-model.md | tr -d '`,' | tr ' ' '\n' | sort -u)
     limits=$(jq -r '.probes[] | select(.topic != "macos")
         | select(any(.limits[].when; any(.[]; . == "spec" or . == "!runtime") | not)) | .id' <<<"$catalogue" | sort)
     assert [ -n "$limits" ]
     assert_equal "$(comm -23 <(echo "$limits") <(echo "$named"))" ""
     assert_equal "$(comm -23 <(echo "$named") <(jq -r '.probes[].id' <<<"$catalogue" | sort))" ""
+}
+
+@test "each message in the troubleshooting table is one that the runtime has" {
+    # shellcheck disable=SC2016
+    messages=$(sed -n '/^## Nothing starts/,/^## /s/^| \(`[^|]*`\) |.*/\1/p' docs/troubleshooting.md | cut -d "\`" -f 2)
+    assert [ "$(wc -l <<<"$messages")" -ge 10 ]
+    while read -r message; do
+        grep -rqF -- "$message" runtime || fail "no such message: $message"
+    done <<<"$messages"
 }

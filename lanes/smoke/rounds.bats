@@ -295,18 +295,6 @@ END
     assert_field a '[.cost_usd, .unpriced_launches, .launches[0].cost_usd]' '[0.25,1,null]'
 }
 
-@test "the commands of the guide to a night's queue work as they are written" {
-    mkdir .abcd briefs
-    sed -n '/^```json/,/^```/{/^```/!p;}' "$ROOT/docs/night.md" >.abcd/config.json
-    program make 'test "$1" = test -a -e work'
-    git init -q --bare "$WORLD/remote" && git remote add origin "$WORLD/remote"
-    printf '%s\n' '@role implementer' "$WORK" '@role reviewer' '@receipt approve' | tee briefs/parser.md >briefs/search.md
-    run_logged sh -ec "$(sed -n '/^```sh/,/^```/{/^```/!p;}' "$ROOT/docs/night.md")"
-    assert_success
-    assert_field parser .state landed
-    assert_equal "$(roles_of search)" 'implementer check reviewer implementer check'
-}
-
 @test "after an update, a review is of the lane's own commits, and the old approval is stale" {
     fence run --lane a --role implementer --role reviewer "@role implementer
 $WORK

@@ -4,7 +4,7 @@
 #include "audit/search.h"
 #include "engine/subject.h"
 
-/* As docs/audit.md describes it. `checkout` may be NULL. */
+/* As docs/records.md describes it. `checkout` may be NULL. */
 cJSON *outcome_json(const struct subject *subject, const char *checkout,
                     const struct search *search);
 /* The same for a person. Every path in it is escaped. */

@@ -1,4 +1,4 @@
-/* Running probes against a fence, into an evidence record (docs/evidence-record.md). */
+/* Running probes against a fence, into an evidence record (docs/records.md). */
 #pragma once
 
 #include "engine/catalogue.h"

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "engine/experiment.h"
+#include "engine/world.h"
 
 #define DIVIDER "\n--settings--\n"
 

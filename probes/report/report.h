@@ -1,4 +1,4 @@
-/* Rendering evidence records (docs/evidence-record.md). A record's texts are never trusted. */
+/* Rendering evidence records (docs/records.md). A record's texts are never trusted. */
 #pragma once
 
 #include "base/json.h"
