@@ -1,5 +1,6 @@
 #include "fence/check.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -144,9 +145,14 @@ int fence_capture(const struct checked_fence *fence, const struct policy *policy
 {
     AUTO(capture_free) struct capture capture = {0};
     if (fence_await_trial(fence, err) < 0 || !(capture.folder = make_folder(err)) ||
-        capture_start(&capture, fence, policy, argv, err) < 0)
+        capture_start(&capture, fence, policy, argv, err) < 0 ||
+        capture_await(&capture, fence->backend, result, err) < 0)
         return -1;
-    return capture_await(&capture, fence->backend, result, err);
+    if (result->status != 127)
+        return 0;
+    error_set(err, "the fence did not start: %.300s", buf_text(&result->err));
+    err->code = ENOEXEC;
+    return -1;
 }
 
 struct trial {

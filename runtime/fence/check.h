@@ -27,7 +27,9 @@ int fence_await_trial(const struct checked_fence *fence, struct error *err);
 /* Frees what the check found, and ends a trial that still runs. */
 void fence_forget(struct checked_fence *fence);
 
-/* Runs a short command of our own under `policy`, from an empty folder, and keeps what it printed.
+/*
+ * Runs a short command of our own under `policy`, from an empty folder, and keeps what it printed.
+ * A fence that does not start is ENOEXEC.
  */
 int fence_capture(const struct checked_fence *fence, const struct policy *policy,
                   const char *const *argv, struct proc_result *result, struct error *err);

@@ -244,7 +244,7 @@ int pipeline_launch(const struct session *session, struct record *record,
                (request->clean ? prepare_clean(session, record, &clean, &plan, &why)
                                : prepare_lane(session, record, &plan, &why)) < 0 ||
                finish_plan(session, record, lane, request, &plan, &why) < 0) {
-        result_fail(result, OUTCOME_FAILED, &why);
+        result_fail(result, why.code == ENOEXEC ? OUTCOME_FENCED : OUTCOME_FAILED, &why);
     } else {
         launch(&plan, result);
         if (result->outcome == OUTCOME_FENCED)
