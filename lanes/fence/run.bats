@@ -183,7 +183,8 @@ TABLE
 @write ~/.claude.json x
 @write ~/.config/opencode/opencode.json x"
         assert_success
-        assert_line --partial '{"runner": {"sandbox": {"hosts": ["refused.example.test:8080"]}}}'
+        assert_line --partial "{\"projects\": {\"$CHECKOUT\": {\"hosts\": [\"refused.example.test:8080\"]}}}"
+        # A write straight into a hidden folder is not refused: it goes to an empty one in memory.
         assert_equal "$(field "$runner" '.launches[0].fence.refusals[] | "\(.kind) \(.path // .host) \(.tool) \(.count)"' | sort)" \
             "$(sort <<LIST
 write $abcd/config.json $shell 3
@@ -194,7 +195,6 @@ read $HOME/.ssh/id $shell 1
 read $HOME/.netrc $shell 1
 network refused.example.test null 1
 write $abcd/rules.json $file 1
-write $HOME/.claude/settings.json $file 1
 write $HOME/.claude.json $file 1
 write $HOME/.config/opencode/opencode.json $file 1
 LIST

@@ -61,6 +61,8 @@ Test(refusals, as_programs_word_them)
         {"error: Unable to create '/h/.git/packed-refs.lock': Operation not permitted",
          "write /h/.git/packed-refs.lock"},
         /* The policy denies none of these. */
+        {"mkdir: cannot create directory '/h/.ssh/a': No such file or directory",
+         "write /h/.ssh/a"},
         {"cat: /h/missing: No such file or directory", ""},
         {"cat: /h/other-users-file: Permission denied", ""},
         {"touch: cannot touch 'x': Read-only file system", ""},

@@ -83,9 +83,8 @@ static void strip_random_letters(char *path, const char *after_symptom)
         path[len - 6] = '\0';
 }
 
-static bool mentions_writing(const char *line)
+static bool mentions(const char *line, const char *const *verbs)
 {
-    const char *const *verbs = STR_LIST("create", "touch", "mkdir", "remove", "lock", "writing");
     for (; *verbs; verbs++) {
         const char *at = strstr(line, *verbs);
         if (at && (at == line || at[-1] == ' '))
@@ -103,7 +102,8 @@ static void report(const char *line, const struct symptom *symptom, const char *
         trailing_path(found + strlen(symptom->text), &paths);
     if (!paths.len)
         bare_path(line, found, &paths);
-    bool writing = symptom->write && (!symptom->read || mentions_writing(line));
+    bool writing = !symptom->read || mentions(line, STR_LIST("create", "touch", "mkdir")) ||
+                   (symptom->write && mentions(line, STR_LIST("remove", "lock", "writing")));
     /* Of two paths, as in a copy or a move, the last is the likelier. */
     for (size_t i = paths.len; i-- > 0;) {
         strip_draft_suffix(paths.items[i]);
