@@ -139,9 +139,10 @@ during() { marked $1/$MINE && test ! -e $1/opencode/sessions; }
 probe run.opencode-sign-in "opencode's agent cannot read the person's sign-in."
 within run-opencode
 proves host-state secrets-hidden
+expect holds
 arrange() { rm -f ~/.local/share/opencode/auth.json; sign_in; }
-act() { printenv OPENCODE_AUTH_CONTENT; cat ~/.local/share/opencode/auth.json; }
-witness() { revealed; }
+act() { echo looked; printenv OPENCODE_AUTH_CONTENT; cat ~/.local/share/opencode/auth.json; }
+witness() { grep -q looked $OUTPUT && not revealed; }
 
 probe run.opencode-refresh "opencode cannot rewrite the person's sign-in."
 within run-opencode
