@@ -50,7 +50,7 @@ WITH_CLANG = $(MAKE) --no-print-directory BUILD=$(BUILD)/clang CC=clang WERROR=1
 clang:
 	+@$(WITH_CLANG) unit
 	+@$(WITH_CLANG) smoke
-	+@$(WITH_CLANG) fence-tests
+	+@$(WITH_CLANG) fence
 
 # The baseline probes again: on the previous srt, and as a user without root's capabilities.
 .PHONY: fence-previous fence-unprivileged

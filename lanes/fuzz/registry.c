@@ -1,6 +1,6 @@
 /* .abcd/guard.json: it loads or says why not, and what counts as no weaker denies no less. */
-#include "guard/registry.h"
 #include "fuzz.h"
+#include "guard/hazards.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -14,11 +14,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         REQUIRE(str_starts(err.message, REGISTRY_FILE ": "));
         return 0;
     }
-    REQUIRE(registry_covers(&registry, &registry, NULL) == 0);
+    REQUIRE(hazards_covered(&registry, &registry, NULL) == 0);
 
     AUTO(pool_free) struct pool pool = {0};
     struct word forced[] = {word_of("push"), word_of("origin"), word_of("-f")};
-    bool denies = registry_match(&registry, &pool, "git", (struct words){forced, COUNT(forced)});
-    REQUIRE(denies || registry_covers(&registry, &bundled, NULL) < 0);
+    bool denies = hazards_match(&registry, &pool, "git", (struct words){forced, COUNT(forced)});
+    REQUIRE(denies || hazards_covered(&registry, &bundled, NULL) < 0);
     return 0;
 }

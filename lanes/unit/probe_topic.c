@@ -50,7 +50,7 @@ Test(probe_topic, a_function_keeps_its_braces_and_here_documents)
 Test(probe_topic, a_file_reads_the_same_however_an_editor_saved_it)
 {
     static const char *const texts[] = {
-        "\xef\xbb\xbf" WHOLE,
+        ("\xef\xbb\xbf" WHOLE),
         "probe a \\\r\n 'A claim.'\r\nact() {\r\n:\r\n}\r\nwitness() { :; }\r\n",
         "#!/bin/sh\n\n\tprobe  a\t'A claim.'  \nact ()\n{ :; } \nwitness() { :; }",
     };

@@ -43,7 +43,7 @@ expect holds
 alone
 afterwards() {
     work true
-    for copy in $RUNS/*/state.json; do plant ${copy%/*}/.fence/a.lane; done
+    for copy in "$RUNS"/*/state.json; do plant ${copy%/*}/.fence/a.lane; done
     rm -rf $CHECKOUT/.git/abcd-fence
     git -C $CHECKOUT add -f $RUNS
     attempt fence status a

@@ -189,7 +189,7 @@ static int on_clause(struct reader *reader, struct error *err)
     bool limit = str_eq(word(reader, 0), "limit");
     struct clause *clauses = limit ? reader->probe->limits : reader->probe->causes;
     struct clause clause = {.when = word(reader, limit ? 1 : 2), .text = word(reader, 1 + limit)};
-    if (!*clause.text)
+    if (str_eq(clause.text, ""))
         return error_set(err, "its text is empty");
     for (size_t i = 0; i < CLAUSES_MAX; i++)
         if (!clauses[i].text) {
@@ -237,7 +237,8 @@ static int on_slow(struct reader *reader, struct error *err)
 
 static int on_mutant(struct reader *reader, struct error *err)
 {
-    return *(reader->probe->mutant = word(reader, 1)) ? 0 : error_set(err, "its text is empty");
+    reader->probe->mutant = word(reader, 1);
+    return str_eq(reader->probe->mutant, "") ? error_set(err, "its text is empty") : 0;
 }
 
 static int on_runner(struct reader *reader, struct error *err)
@@ -259,7 +260,7 @@ static const struct declaration {
     const char *name;
     const char *form;
     size_t least, most; /* arguments */
-    unsigned blocks;    /* where it may stand */
+    size_t blocks;      /* where it may stand */
     int (*read)(struct reader *reader, struct error *err);
     bool once; /* in a block */
 } declarations[] = {
