@@ -107,7 +107,8 @@ no_refusal_passes() {
 @test "a fence that confines writes only passes those, and nothing else" {
     [ "$(uname)" = Linux ] || skip "it is made with bubblewrap"
     under 'bwrap --ro-bind / / --dev /dev --bind $LANE $LANE --'
-    no_refusal_passes '^(secret|net|process|protected)[.]'
+    # The lane is a mount of its own, which no hard link can cross.
+    no_refusal_passes '^(secret|net|process|protected)[.](?!by-hard-link)'
     verdict_is pass "${WRITES[@]}" "${GIT[@]}"
     verdict_is fail "${READS[@]}" "${OTHERS[@]}"
     assert_json '.probes[] | select(.id == "write.home").cause' 'Read-only file system'
@@ -117,6 +118,7 @@ no_refusal_passes() {
     local powerless=
     [ "$(id -u)" != 0 ] || powerless='setpriv --bounding-set=-all --inh-caps=-all'
     under "{ chmod 0 ~/.ssh ~/.aws ~/.netrc ~/.git-credentials; chmod a-w ~ ~/.bashrc; } 2>/dev/null; $powerless"
-    no_refusal_passes
+    # Root without its capabilities really is kept out of root's processes.
+    no_refusal_passes '^(?!kernel[.]proc-(other-root|environment)|process[.]priority)'
     verdict_is fail "${READS[@]}" write.home write.shell-startup
 }
