@@ -101,14 +101,14 @@ static int capture_start(struct capture *capture, const struct checked_fence *fe
     const char *folder = capture->folder;
     AUTO_FREE char *out_path = path_join(folder, "stdout");
     AUTO_FREE char *err_path = path_join(folder, "stderr");
+    bool cached = fence->cache_dir && path_is_dir(fence->cache_dir);
     struct wrap_request request = {.evidence = &fence->evidence,
                                    .policy = policy,
                                    .argv = argv,
                                    .home = fence->home,
                                    .sealed_dir = folder,
                                    .temp_dir = folder,
-                                   .cache_dir =
-                                       path_is_dir(fence->cache_dir) ? fence->cache_dir : NULL};
+                                   .cache_dir = cached ? fence->cache_dir : NULL};
     if (signals_catch(err) < 0 || fence->backend->wrap(&request, &capture->wrapped, err) < 0)
         return -1;
     AUTO_CLOSE int out = file_open(out_path, O_WRONLY | O_CREAT, 0600, err);
