@@ -76,7 +76,10 @@ int __wrap_reads_derive(const struct derivation *from, struct policy *policy, st
     struct derivation changed = *from;
     changed.config = &config;
     config.sets_per_project &= !skipped("project-values");
-    config.strict_reads &= !skipped("strict-reads");
+    if (skipped("strict-reads")) {
+        config.strict_reads = false;
+        config.show = (struct strv){0};
+    }
     if (skipped("private-temp")) {
         config.show = (struct strv){0};
         strv_push(&config.show, "/tmp");
