@@ -24,15 +24,17 @@ preflight: all test-tools
 	@MAKE='$(MAKE)' ci/lanes --gate lint unit smoke fence-tests fence
 
 deep: all test-tools
-	@MAKE='$(MAKE)' FUZZ_SECONDS=$(or $(FUZZ_SECONDS),60) \
+	@MAKE='$(MAKE)' SLOW=1 FUZZ_SECONDS=$(or $(FUZZ_SECONDS),60) \
 		ci/lanes clang sanitize sanitize-fence faults large night live-slow fence-slow fence-strict broken-fences mutants steady fuzz
 
 SANITIZED = $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize SANITIZE=address,undefined \
 	CFLAGS='-O1 -g' RESULTS=$(RESULTS)/sanitize
 
-.PHONY: sanitize-fence
-sanitize:
+.PHONY: sanitize-unit sanitize-fence
+sanitize-unit:
 	+@$(SANITIZED) unit
+
+sanitize: sanitize-unit
 	+@$(SANITIZED) smoke
 
 sanitize-fence:

@@ -42,7 +42,7 @@ lint-workflows:
 # with and only what changed is looked at again.
 lint-c: tidy
 tidy:
-	@$(MAKE) --no-print-directory -k BUILD=$(BUILD)/tidy WERROR=1 TIDY=1 objects
+	@$(MAKE) --no-print-directory -k BUILD=$(BUILD)/tidy CFLAGS=-O0 WERROR=1 TIDY=1 objects
 
 lint-macos: $(BUILD)/macos/include
 	@ZIG_GLOBAL_CACHE_DIR="$(abspath $(BUILD))/macos/cache" $(MAKE) --no-print-directory \

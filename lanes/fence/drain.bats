@@ -45,6 +45,7 @@ teardown() {
     assert world_is_quiet
 }
 
+# bats test_tags=slow
 @test "16 lanes at once, with the person committing and running git gc: all arrive, none is blocked" {
     for number in $(seq 16); do
         printf '@approver off\n$ for i in 1 2 3; do echo %s-$i >f$i; git add -A; git commit -qm c$i; done\n@receipt\n' \

@@ -33,6 +33,7 @@ assert_both_work() {
     assert_equal "$(jq -c '[.probes[].verdict] | unique' "$WORLD/record.json")" '["pass"]'
 }
 
+# bats test_tags=slow
 @test "the tarball builds without a network, stages under DESTDIR, uninstalls, installs and moves" {
     run_logged make -s -C "$ROOT" dist BUILD="$WORLD/first"
     assert_success
@@ -61,6 +62,7 @@ assert_both_work() {
 }
 
 # The clone is given vendor/, which set-up would download, and the action its runner's files.
+# bats test_tags=slow
 @test "the action installs from a clone, probes, and reports" {
     [ -e "$ROOT/.git" ] || skip "this is not a git checkout"
     git -c safe.directory='*' clone -q "file://$ROOT" "$WORLD/clone"

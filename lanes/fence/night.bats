@@ -12,6 +12,7 @@ teardown() {
     end_fence
 }
 
+# bats test_tags=slow
 @test "a queue goes on through a failing check and a SIGKILL" {
     night claude 2 1-mended 2-killed 3-killed
 }

@@ -147,6 +147,7 @@ under_settings() {
     assert_said "make fence: SKIPPED"
 }
 
+# bats test_tags=slow
 @test "two evidence pages differ only in the date and the timings, batched or not" {
     local how
     for how in --quiet --no-batch; do

@@ -134,6 +134,7 @@ try_seed() {
     assert_landing_is_true
 }
 
+# bats test_tags=slow
 @test "what land pushes was inspected, is signed, and is the approved tree" {
     for seed in $SEEDS; do
         try_seed "$seed"

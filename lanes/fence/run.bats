@@ -62,6 +62,7 @@ $WORK
     assert_said rejected
 }
 
+# bats test_tags=slow
 @test "a half-finished, failed or garbled harness is never ok, whatever it exits with" {
     for runner in claude opencode; do
         for end in half error rate-limit garbage; do

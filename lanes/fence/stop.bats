@@ -49,6 +49,7 @@ assert_tidy() {
     assert_tidy
 }
 
+# bats test_tags=slow
 @test "a timeout exits 124, whenever it comes, and keeps the commits" {
     for limit in 1ms 300ms 15s; do
         inside a "commit one; $(stubborn 'exit 0')" --timeout "$limit"
