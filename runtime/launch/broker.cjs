@@ -228,6 +228,10 @@ async function giveBack(terms, answer, response) {
     response.setHeader('x-should-retry', 'true');
   if (response.headersSent) return;
   response.writeHead(status);
+  // What has arrived leaves in one write, since srt's proxy holds a second one back for 40 ms.
+  const { socket } = response;
+  socket?.cork();
+  setImmediate(() => socket?.uncork());
   pipeline([answer, ...(decoder ? [decoder()] : []), scrubber(secrets), response], () => {});
 }
 
