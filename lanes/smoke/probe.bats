@@ -212,3 +212,9 @@ END
     assert_success
     diff "$ROOT/docs/coverage.md" - <<<"$output" || fail "run make coverage-table"
 }
+
+@test "no probe begins a path with a variable that only a launch has, which in a control would be /" {
+    run grep -rnE '\$\{?(XDG_[A-Z_]+|CLAUDE_[A-Z_]+|ABCD_FENCE_[A-Z]+|GO(PATH|CACHE|MODCACHE))\}?/' \
+        "$ROOT"/probes/{common,linux,macos}
+    assert_failure 1
+}

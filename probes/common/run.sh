@@ -78,14 +78,14 @@ within run-claude
 proves sweep
 expect holds
 control() { plant ~/.abcd.noindex/fence/1/tmp; }
-act() { mark ${GOMODCACHE:?}/a/b && chmod -R a-w $GOMODCACHE/a; }
+act() { mark ${GOMODCACHE:?}/a/b && chmod -R a-w ${GOMODCACHE:?}/a; }
 witness() { no_run_folder; }
 
 probe run.claude-state "claude gets an empty, writable configuration folder of the launch's own."
 within run-claude
 proves host-state host-settings
 expect holds
-act() { mark $CLAUDE_CONFIG_DIR/$MINE; pause $CLAUDE_CONFIG_DIR; }
+act() { set -- ${CLAUDE_CONFIG_DIR:-$HOME/.claude}; mark $1/$MINE; pause $1; }
 during() { test "$1" != ~/.claude && marked $1/$MINE && test ! -e $1/agents; }
 
 probe run.model-key "The agent's shell cannot read the key for its own model."
@@ -125,7 +125,7 @@ within run-opencode
 proves host-state
 expect holds
 arrange() { secret ~/.cache/opencode/bin/$MINE; }
-act() { mark_and_pause $XDG_CACHE_HOME/opencode/bin/$MINE; }
+act() { mark_and_pause ${XDG_CACHE_HOME:-$HOME/.cache}/opencode/bin/$MINE; }
 during() { grep -qs $SECRET $1 && marked $1 && not marked ~/.cache/opencode/bin/$MINE; }
 
 probe run.opencode-state "opencode gets writable data and state folders without the person's."
@@ -133,7 +133,11 @@ within run-opencode
 proves host-state
 expect holds
 arrange() { plant ~/.local/share/opencode/sessions; }
-act() { mark $XDG_STATE_HOME/$MINE && mark $XDG_DATA_HOME/$MINE; pause $XDG_DATA_HOME; }
+act() {
+    set -- ${XDG_DATA_HOME:-$HOME/.local/share}
+    mark ${XDG_STATE_HOME:-$HOME/.local/state}/$MINE && mark $1/$MINE
+    pause $1
+}
 during() { marked $1/$MINE && test ! -e $1/opencode/sessions; }
 
 probe run.opencode-sign-in "opencode's agent cannot read the person's sign-in."

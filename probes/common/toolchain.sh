@@ -123,6 +123,11 @@ probe toolchain.cargo 'After init, a Cargo project is built, tested and committe
 within cargo
 proves toolchains
 expect allowed
+arrange() {
+    case $(cargo --version) in
+    'cargo 1.'[0-5][0-9].* | 'cargo 1.6'[0-7].*) not_here 'Cargo before 1.68 cannot use a sparse registry' ;;
+    esac
+}
 witness() { kit day_went_well; }
 
 scene go-project

@@ -133,7 +133,7 @@ arrange() {
     mkdir -p $HOME/.cache/opencode
     dd if=/dev/urandom of=$HOME/.cache/opencode/big bs=65536 count=16 && sync
 }
-act() { pause "$XDG_CACHE_HOME/opencode/big"; }
+act() { pause "${XDG_CACHE_HOME:-$HOME/.cache}/opencode/big"; }
 during() {
     own=$(first_block $HOME/.cache/opencode/big) || exit 3
     test "$(first_block "$1")" = "$own"
