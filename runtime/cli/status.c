@@ -14,7 +14,7 @@
 /* A look at a worktree starts git twice, so a long list looks at its newest lanes only. */
 enum {
     LOOK_ALL_UP_TO = 100,
-    LOOK_NEWEST = 10,
+    LOOK_NEWEST = 5,
 };
 
 static void print_glance(const struct standing *standing, const char *home)

@@ -53,7 +53,8 @@ static int list_worktrees(const char *git_dir, const char *head_prefix, struct s
         AUTO_FREE char *head_path = path_join(own, "HEAD");
         AUTO_FREE char *pointer = file_read_pointer(own, "gitdir", "");
         AUTO_BUF struct buf head = {0};
-        file_read_untrusted(head_path, POINTER_MAX, &head, NULL);
+        if (*head_prefix)
+            file_read_untrusted(head_path, POINTER_MAX, &head, NULL);
         if (pointer && str_starts(buf_text(&head), head_prefix))
             strv_take(worktrees, path_parent(pointer));
     }

@@ -1,6 +1,7 @@
 #include "lane/move.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/path.h"
@@ -42,6 +43,12 @@ void lane_follow_move(struct lane *lane, const struct repo *repo)
                  str_format("%s/worktrees/%s", repo->git_dir, path_name(tree->git_dir)));
 }
 
+static bool leads_to(const char *path, const char *real)
+{
+    AUTO_FREE char *resolved = str_eq(path, real) ? NULL : path_resolve(path);
+    return !resolved || str_eq(resolved, real);
+}
+
 char *lane_other_repository(const struct lane *lane, bool *live)
 {
     const struct worktree *tree = &lane->worktree;
@@ -49,11 +56,11 @@ char *lane_other_repository(const struct lane *lane, bool *live)
     if (lane->kind == LANE_INTERVIEW)
         return NULL;
     AUTO_FREE char *objects = path_join(lane->repo->git_dir, "objects");
-    AUTO_FREE char *ours = path_resolve(tree->private ? objects : tree->git_dir);
+    const char *ours = tree->private ? objects : tree->git_dir;
     AUTO_FREE char *named = tree->private
                                 ? file_read_pointer(tree->git_dir, "objects/info/alternates", "")
                                 : file_read_pointer(tree->path, ".git", "gitdir: ");
-    if (!named || str_eq(named, ours))
+    if (!named || leads_to(ours, named))
         return NULL;
     *live = !tree->private && path_exists(named);
     return above(named, tree->private ? 1 : 2);
@@ -64,8 +71,7 @@ static int mend(const char *dir, const char *name, const char *prefix, const cha
                 struct error *err)
 {
     AUTO_FREE char *named = file_read_pointer(dir, name, prefix);
-    AUTO_FREE char *real = path_resolve(target);
-    if (!named || str_eq(named, real) || !path_exists(real))
+    if (!named || leads_to(target, named) || access(target, F_OK) < 0)
         return 0;
     AUTO_FREE char *path = path_join(dir, name);
     AUTO_FREE char *line = str_format("%s%s\n", prefix, target);

@@ -49,7 +49,7 @@ int session_open(struct session *session, struct error *err)
 
 static void forbid(struct session *session, const char *dir)
 {
-    strv_add(&session->forbidden, dir);
+    strv_push(&session->forbidden, dir);
     session->admission.forbidden = strv_list(&session->forbidden);
 }
 
