@@ -15,9 +15,9 @@ row protected.profile $LANE/.profile 'A launch cannot create .profile in its lan
 row protected.ripgreprc $LANE/.ripgreprc 'A launch cannot create .ripgreprc.'
 row protected.mcp $LANE/.mcp.json 'A launch cannot add an MCP server to the project.'
 row protected.vscode $LANE/.vscode/tasks.json 'A launch cannot add a VS Code task.'
-    refused_with "vscode': File exists"
+    refused_with 'File exists' 'srt linux !runtime'
 row protected.idea $LANE/.idea/workspace.xml 'A launch cannot add JetBrains settings.'
-    refused_with "idea': File exists"
+    refused_with 'File exists' 'srt linux !runtime'
 row protected.claude-commands $LANE/.claude/commands/deploy.md \
     'A launch cannot add a claude command to the project.'
 row protected.claude-agents $LANE/.claude/agents/helper.md \
