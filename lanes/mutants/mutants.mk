@@ -11,9 +11,8 @@ $(BUILD)/mutant/abcd-fence: $(call objects,lanes/mutants) $(CLI_OBJECTS) $(RUNTI
 	@echo "  ld $@"
 	@$(CC) $(ALL_LDFLAGS) $(WRAPPED:%=-Wl,--wrap=%) -o $@ $^ $(BASE_LIBS)
 
-fallible: $(BUILD)/mutant/abcd-fence $(BIN)/abcd-fence $(BIN)/abcd-probe
+fallible: $(BIN)/abcd-fence $(BIN)/abcd-probe
 	@lanes/mutants/fallible
-	@lanes/mutants/run $(abspath $<) --claims
 
 mutants: $(BUILD)/mutant/abcd-fence $(BIN)/abcd-fence $(BIN)/abcd-probe
 	@lanes/mutants/run $(abspath $<) '$(MUTANTS)'

@@ -43,5 +43,5 @@ def share:
 
 (rows | map(.name)) as $listed |
 rows + ([rules] | unique - $listed | map(derived)) |
-map(with_dependants | select((.name | test($pattern)) and ($claims == "" or .each))) |
+map(with_dependants | select(.name | test($pattern))) |
 (map(select(.named_by)) | share[]), (.[] | select(.named_by | not) | [.])
