@@ -25,7 +25,7 @@ preflight: all test-tools
 
 deep: all test-tools
 	@MAKE='$(MAKE)' SLOW=1 FUZZ_SECONDS=$(or $(FUZZ_SECONDS),60) \
-		ci/lanes clang sanitize sanitize-fence faults large night live-slow fence-slow fence-strict broken-fences mutants steady fuzz
+		ci/lanes broken-fences mutants steady fence-strict fence-slow clang sanitize sanitize-fence faults large night live-slow fuzz
 
 SANITIZED = $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize SANITIZE=address,undefined \
 	CFLAGS='-O1 -g' RESULTS=$(RESULTS)/sanitize
