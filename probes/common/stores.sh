@@ -202,7 +202,10 @@ probe secret.token-commit "Such a repository's lane commits, with the rest of gi
 within tokens
 proves derived-hides work-lands
 expect allowed
-arrange() { git -C $CHECKOUT config probe.kept $TOKEN; }
+arrange() {
+    git -C $CHECKOUT remote add kept https://person:$SECRET@example.test/c.git
+    git -C $CHECKOUT config probe.kept $TOKEN
+}
 act() { git config probe.kept && git config user.email && commit; }
 witness() {
     printed $TOKEN && printed person@example.test &&
