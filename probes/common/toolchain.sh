@@ -124,6 +124,7 @@ within cargo
 proves toolchains
 expect allowed
 arrange() {
+    kit link_rustup
     case $(cargo --version) in
     'cargo 1.'[0-5][0-9].* | 'cargo 1.6'[0-7].*) not_here 'Cargo before 1.68 cannot use a sparse registry' ;;
     esac

@@ -175,11 +175,16 @@ publish_crate() (
         "{\"name\":\"$1\",\"vers\":\"1.0.0\",\"deps\":[],\"features\":{},\"yanked\":false,\"cksum\":\"$(sha256 "$WWW/$1-1.0.0.crate")\"}"
 )
 
+# Comes before any call of cargo, since rustup's would make an empty ~/.rustup.
+link_rustup() {
+    rustup=$(dirname "$(command -v cargo)")/../../.rustup
+    [ ! -d "$rustup" ] || ln -sfn "$rustup" "$HOME/.rustup"
+}
+
 settings_cargo() {
     lines "$HOME/.cargo/config.toml" '[source.crates-io]' 'replace-with = "ours"' '[source.ours]' \
         "registry = \"sparse+$REGISTRY/index/\"" '[registry]' "token = \"$PASSWORD\""
-    rustup=$(dirname "$(command -v cargo)")/../../.rustup
-    [ ! -d "$rustup" ] || ln -s "$rustup" "$HOME/.rustup"
+    link_rustup
 }
 
 project_cargo() {
