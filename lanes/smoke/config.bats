@@ -99,6 +99,29 @@ TABLE
     assert_success
 }
 
+@test "a misspelt or misplaced lanes command gets a warning, where none is in force" {
+    while IFS='|' read -r text key meant; do
+        configure "$text"
+        fence policy --json
+        assert_json '.warnings[]' "$HOME/$CONFIG: \"$key\" is not read; did you mean \"$meant\"?"
+    done <<'END'
+{"lanes": {"chek": "make"}}|lanes.chek|lanes.check
+{"lanes": {"Checks": "make"}}|lanes.Checks|lanes.check
+{"lane": {"set-up": "make"}}|lane.set-up|lanes.setup
+{"Lanes": {"check": "make"}}|Lanes.check|lanes.check
+{"runner": {"lanes": {"setup": "make"}}}|runner.lanes.setup|lanes.setup
+END
+    configure '{"lanes": {"check": "make", "checks": 2, "limit": 4}, "lane": ["setup"]}'
+    fence policy --json
+    assert_json .warnings '[]'
+
+    mkdir .abcd
+    echo '{"lanes": {"steup": "make"}}' >.abcd/config.json
+    fence policy
+    assert_success
+    assert_said '.abcd/config.json: "lanes.steup" is not read; did you mean "lanes.setup"?'
+}
+
 @test "a repository cannot set any runner key, and the refusal names the machine's file" {
     mkdir .abcd
     for text in '{"runner": {"sandbox": {"off": true}}}' '{"runner": {}}' \

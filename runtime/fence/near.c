@@ -62,3 +62,37 @@ void near_warn(const struct config *config, const char *key, const char *path,
     else
         strv_pushf(warnings, "%s: \"%s\" matches nothing", key, typed);
 }
+
+static bool resembles(const char *typed, const char *word)
+{
+    AUTO_FREE char *folded = text_fold(typed);
+    return within(folded, word, 1);
+}
+
+/* Only one section is read, so a command in any that resembles it is worth a word. */
+static void warn_of_command(const cJSON *parent, const char *prefix, const char *word,
+                            const char *file, struct strv *warnings)
+{
+    const cJSON *section, *line;
+    cJSON_ArrayForEach (section, parent) {
+        if (!section->string || !resembles(section->string, "lanes") || !cJSON_IsObject(section))
+            continue;
+        cJSON_ArrayForEach (line, section)
+            if (resembles(line->string, word))
+                strv_pushf(warnings, "%s: \"%s%s.%s\" is not read; did you mean \"lanes.%s\"?",
+                           file, prefix, section->string, line->string, word);
+    }
+}
+
+void near_warn_commands(const struct config *config, struct strv *warnings)
+{
+    const char *const unset[] = {config->setup ? NULL : "setup", config->check ? NULL : "check"};
+    for (size_t i = 0; i < COUNT(unset); i++) {
+        if (!unset[i])
+            continue;
+        warn_of_command(config->repository, "", unset[i], ".abcd/config.json", warnings);
+        warn_of_command(config->machine, "", unset[i], config->file, warnings);
+        warn_of_command(json_get(config->machine, "runner"), "runner.", unset[i], config->file,
+                        warnings);
+    }
+}

@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "config/host.h"
 #include "fence/derive.h"
+#include "fence/near.h"
 #include "inspect/scrub.h"
 #include "record/store.h"
 #include "run/agent.h"
@@ -141,6 +142,7 @@ int plan_derive(struct launch_plan *plan, const struct session *session,
         .secret_settings = &secret_settings,
     };
     add_notes(session, lane, &plan->policy.notes);
+    near_warn_commands(&session->config, &plan->policy.warnings);
     return policy_derive(&from, &plan->policy, err);
 }
 
