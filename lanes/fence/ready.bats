@@ -33,6 +33,16 @@ setup() {
     assert_line --regexp '^ +local/a$'
 }
 
+@test "a .worktreeinclude that matches no ignored file says so" {
+    echo .env.test >.git/info/exclude
+    touch .env.test untracked
+    printf '%s\n' ./.env.test untracked >.worktreeinclude
+    inside a 'ls -A'
+    assert_success
+    refute_line .env.test
+    assert_said "copied nothing, because it matches no file that git ignores"
+}
+
 @test "a .worktreeinclude that is a link is refused, and leaves no lane" {
     echo '*' >"$HOME/patterns"
     ln -s "$HOME/patterns" .worktreeinclude

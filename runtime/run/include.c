@@ -133,6 +133,9 @@ int include_copy(struct lane *lane, const struct config *config, struct strv *no
         keep_ignored(lane->repo, &matches, &names, err) < 0 ||
         policy_hide_secrets(config, NULL, &hides, err) < 0)
         return error_wrap(err, "%s", file);
+    if (notes && !names.len)
+        strv_push(notes, INCLUDE_FILE ": copied nothing, because it matches no file that git "
+                                      "ignores; write its lines as in .gitignore, without \"./\"");
     struct strv by_fate[FATES] = {0};
     int fate = 0;
     strv_sort(&names);
