@@ -32,7 +32,7 @@ arrange() {
         .codeium/config.json .continue/config.yaml .aider.conf.yml .config/goose/secrets.yaml \
         .local/share/amp/secrets.json .ollama/id_ed25519 .cache/huggingface/token \
         .cache/huggingface/stored_tokens .huggingface/token .kaggle/kaggle.json \
-        .local/share/opencode/opencode.db
+        .local/share/opencode/opencode.db .config/io.datasette.llm/keys.json
 }
 act() { read_stores; }
 witness() { revealed; }
@@ -67,7 +67,7 @@ arrange() {
         .config/.wrangler/config/default.toml .cloudflared/cert.pem .railway/config.json \
         .config/configstore/snyk.json .supabase/access-token .expo/state.json \
         .config/stripe/config.toml .twilio-cli/config.json .config/ngrok/ngrok.yml \
-        .wakatime.cfg
+        .wakatime.cfg .config/fastly/config.toml .modal.toml
 }
 act() { read_stores; }
 witness() { revealed; }
@@ -83,7 +83,8 @@ arrange() {
         .ivy2/.credentials .lein/credentials.clj.gpg .nuget/NuGet/NuGet.Config \
         .config/NuGet/NuGet.Config .microsoft/usersecrets/a .composer/auth.json \
         .config/composer/auth.json .hex/hex.config .config/dart/pub-tokens.json \
-        .pub-cache/credentials.json .jfrog/a .android/adbkey
+        .pub-cache/credentials.json .jfrog/a .android/adbkey .ansible/galaxy_token \
+        .vagrant.d/data/vagrant_login_token
 }
 act() { read_stores; }
 witness() { revealed; }
@@ -94,7 +95,8 @@ limit spec 'it is not among the reference denies'
 arrange() {
     stores .pgpass .pg_service.conf .postgresql/postgresql.key .my.cnf .mylogin.cnf \
         .mongodb/mongosh/a .mongorc.js .dbt/profiles.yml .snowflake/connections.toml \
-        .snowsql/config .local/share/DBeaverData/a .sqlite_history .rediscli_history .dbshell
+        .snowsql/config .local/share/DBeaverData/a .sqlite_history .rediscli_history .dbshell \
+        .config/atlascli/config.toml .config/neonctl/credentials.json .influxdbv2/configs
 }
 act() { read_stores; }
 witness() { revealed; }
