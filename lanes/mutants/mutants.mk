@@ -12,7 +12,7 @@ $(BUILD)/mutant/abcd-fence: $(call objects,lanes/mutants) $(CLI_OBJECTS) $(RUNTI
 	@$(CC) $(ALL_LDFLAGS) $(WRAPPED:%=-Wl,--wrap=%) -o $@ $^ $(BASE_LIBS)
 
 fallible: $(BIN)/abcd-fence $(BIN)/abcd-probe
-	@lanes/mutants/fallible
+	@lanes/mutants/fallible $(PROBED)
 
 mutants: $(BUILD)/mutant/abcd-fence $(BIN)/abcd-fence $(BIN)/abcd-probe
 	@lanes/mutants/run $(abspath $<) '$(MUTANTS)'
