@@ -25,7 +25,8 @@ preflight: all test-tools
 
 deep: all test-tools
 	@MAKE='$(MAKE)' SLOW=1 FUZZ_SECONDS=$(or $(FUZZ_SECONDS),60) \
-		ci/lanes broken-fences mutants steady fence-strict fence-slow clang sanitize sanitize-fence faults large night live-slow fuzz
+		ci/lanes fence-tests live broken-fences mutants steady fence-strict fence-slow clang sanitize \
+		sanitize-fence faults large night live-slow fuzz
 
 SANITIZED = $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize SANITIZE=address,undefined \
 	CFLAGS='-O1 -g' RESULTS=$(RESULTS)/sanitize

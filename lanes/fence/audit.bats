@@ -32,6 +32,7 @@ setup() {
     assert_line "A launch can open 0 of the 3 likely secrets found."
 }
 
+# bats test_tags=slow
 @test "it works outside a checkout, and with more secrets than a command line holds" {
     mkdir "$HOME/many"
     cd "$HOME/many"
@@ -42,6 +43,7 @@ setup() {
     assert [ ! -e "$HOME/.abcd.noindex" ]
 }
 
+# bats test_tags=slow
 @test "under a person's own srt settings it leaves no placeholder, and the fix is in srt's terms" {
     plant project/.env "A=$FAKE"
     plant "$WORLD/srt.json" '{"network": {"allowedDomains": [], "deniedDomains": []}, "filesystem":
@@ -58,6 +60,7 @@ setup() {
     assert_success
 }
 
+# bats test_tags=slow
 @test "it follows the person's configuration: strict reads, and what they show" {
     plant project/.env "A=$FAKE"
     plant .kube/config 'clusters: []'

@@ -69,6 +69,7 @@ nothing_listens() {
     refute grep -rqF "$KEY" "$HOME"
 }
 
+# bats test_tags=slow
 @test "both ways stream in bounded memory, and the ticket dies with the launch" {
     start_asking 'ask hold -N >held & until grep -qs first held; do sleep 0.05; done
         ask release >/dev/null; wait; cat held
@@ -89,6 +90,7 @@ nothing_listens() {
     assert nothing_listens
 }
 
+# bats test_tags=slow
 @test "the broker dies with a runtime that is killed, and a launch ends with its broker" {
     start_asking 'ask ok'
     kill -KILL "$PID"
@@ -110,6 +112,7 @@ nothing_listens() {
     assert_said 'is not Node 20 or newer'
 }
 
+# bats test_tags=slow
 @test "the person's proxy and certificates apply, and their passwords stay outside" {
     upstream_certify model.test
     export ANTHROPIC_BASE_URL=https://model.test HTTPS_PROXY=http://me:pass%40word@$UPSTREAM
@@ -127,6 +130,7 @@ nothing_listens() {
     done
 }
 
+# bats test_tags=slow
 @test "certificate settings that lead nowhere, and a proxy for other hosts, do not stop it" {
     NODE_EXTRA_CA_CERTS=$WORLD/gone.pem SSL_CERT_DIR=$WORLD/gone HTTP_PROXY=http://$UPSTREAM asking 'ask ok; sleep 0.2'
     assert_success
@@ -146,6 +150,7 @@ $ echo "$ANTHROPIC_API_KEY $ANTHROPIC_BASE_URL" >given
     assert_equal "$(cat "$TREE/given")" "$KEY $ANTHROPIC_BASE_URL"
 }
 
+# bats test_tags=slow
 @test "a long Retry-After ends the launch as rate-limited, and the record has it" {
     fence run --lane job '@approver off
 $ curl -s -H "x-api-key: $ANTHROPIC_API_KEY" -d limit "$ANTHROPIC_BASE_URL/v1/messages"; sleep 600'

@@ -12,6 +12,7 @@ teardown() {
     end_fence
 }
 
+# bats test_tags=slow
 @test "one lane's failure does not stop the others, and each lane's start checks the fence" {
     program srt "case \"\$*\" in *finished*) echo trial >>'$WORLD/trials' ;; esac; exec '$(command -v srt)' \"\$@\""
     mkdir again

@@ -43,6 +43,7 @@ while [ \"\$1\" != -- ]; do shift; done; shift; exec \"\$@\""
     assert_equal "$(find "$WORLD" | grep -v separate-stderr | sort)" "$(grep -v separate-stderr <<<"$before")"
 }
 
+# bats test_tags=slow
 @test "an untested version is admitted, and said once with the tested ones" {
     program srt "[ \"\$1\" != --version ] || exec echo 0.0.999; exec '$(command -v srt)' \"\$@\""
     fence run --lane a --role implementer --role auditor '@receipt approve'
@@ -135,6 +136,7 @@ while [ \"\$1\" != -- ]; do shift; done; shift; exec \"\$@\""
     assert_equal "$(cat "$WORLD/input")" mine
 }
 
+# bats test_tags=slow
 @test "a closed pipe ends the command, and a missing one is absent" {
     run_logged sh -c 'abcd-fence exec --lane a -- yes | head -n 1'
     assert_output y
@@ -143,6 +145,7 @@ while [ \"\$1\" != -- ]; do shift; done; shift; exec \"\$@\""
     assert_field a '[.launches[] | [.outcome, .exit_code]]' '[["failed",141],["absent",127]]'
 }
 
+# bats test_tags=slow
 @test "a second launch into a busy lane is refused" {
     start_fence exec --lane a -- sh -c "$(await_go)"
     eventually lane_has a ready

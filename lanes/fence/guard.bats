@@ -38,6 +38,7 @@ $ touch bye'
     done
 }
 
+# bats test_tags=slow
 @test "the approver is this executable, and knows the lane, the receipt's folder and the launch's temp" {
     fence run --lane a '@save-args args
 $ echo a >"$TMPDIR/a" && rm "$TMPDIR/a" && echo b >"$ABCD_FENCE_RECEIPT" && rm "$ABCD_FENCE_RECEIPT" && touch cleared
@@ -71,6 +72,7 @@ $ touch late'
     assert_field a '.launches[0] | [(.denials | length), .fence.refusals[].path]' "[0,\"$HOME/notes/new\"]"
 }
 
+# bats test_tags=slow
 @test "in an interview the approver judges for the checkout" {
     commit_registry
     mkdir plans

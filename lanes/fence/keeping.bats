@@ -40,6 +40,7 @@ prune() {
     assert_success
 }
 
+# bats test_tags=slow
 @test "rm keeps what was done in a submodule, also once the lane has landed" {
     git config --global protocol.file.allow always
     git config --global status.showUntrackedFiles no
@@ -63,6 +64,7 @@ prune() {
     assert_success
 }
 
+# bats test_tags=slow
 @test "rm keeps a private lane's tagged commit, but not its copy of a branch that is gone" {
     git branch topic "$(git commit-tree -p main -m topic 'main^{tree}')"
     inside a 'commit one; git tag -am v1 v1; git reset -q --hard HEAD~' --private
@@ -73,6 +75,7 @@ prune() {
     assert_success
 }
 
+# bats test_tags=slow
 @test "a private lane's branch stays where it is while the person has it checked out" {
     sign_with_ssh
     inside a 'commit one' --private
@@ -98,6 +101,7 @@ prune() {
     assert_equal "$(git log --format=%s main..build/a/work)" $'two\none'
 }
 
+# bats test_tags=slow
 @test "the person's git gc prunes nothing that a private lane stands on" {
     git branch topic "$(git commit-tree -p main -m topic 'main^{tree}')"
     git commit -q --allow-empty -m base
@@ -115,6 +119,7 @@ prune() {
     assert_equal "$(git for-each-ref --format='%(refname)')" refs/heads/main
 }
 
+# bats test_tags=slow
 @test "a lane whose base is gone all the same goes on, and lands" {
     git commit -q --allow-empty -m base
     inside a 'commit one'
@@ -129,6 +134,7 @@ prune() {
     assert_said "signed 2 commits"
 }
 
+# bats test_tags=slow
 @test "a finished rebase leaves a linked lane free, and an unfinished pick is kept" {
     inside a 'commit one'
     git commit -q --allow-empty -m moved
@@ -149,6 +155,7 @@ prune() {
     assert_blockers a
 }
 
+# bats test_tags=slow
 @test "an automatic name that was pushed is not given again" {
     with_remote
     git config remote.origin.fetch +refs/heads/main:refs/remotes/origin/main
@@ -163,6 +170,7 @@ prune() {
     assert_equal "$(git -C "$REMOTE" for-each-ref refs/heads/build | wc -l | tr -d ' ')" 2
 }
 
+# bats test_tags=slow
 @test "files in the checkout that are named like revisions change nothing" {
     with_remote
     sign_with_ssh
@@ -180,6 +188,7 @@ prune() {
     done
 }
 
+# bats test_tags=slow
 @test "a file past git's threshold for big ones can be added in a linked lane" {
     git config core.bigFileThreshold 100k
     inside a 'head -c 2000000 /dev/urandom >dense; seq 400000 >text; git add -A && git commit -qm big'

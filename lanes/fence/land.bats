@@ -46,6 +46,7 @@ $ echo two >two && git add -A && git commit -q --cleanup=verbatim --author "√ún√
     assert_said "not the one that its review approved"
 }
 
+# bats test_tags=slow
 @test "ssh signing keeps merges and the person's commits, and a second landing adds to the first" {
     with_remote
     git switch -qc topic
@@ -95,6 +96,7 @@ $ echo two >two && git add -A && git commit -q --cleanup=verbatim --author "√ún√
     assert_equal "$(signatures main..build/a/work)" G
 }
 
+# bats test_tags=slow
 @test "an unsigned landing keeps the ids, and runs the person's hook, not the agent's" {
     mkdir .husky
     printf '#!/bin/sh\necho person >>%s\n' "$WORLD/ran" >.husky/pre-push
@@ -134,6 +136,7 @@ $ echo two >two && git add -A && git commit -q --cleanup=verbatim --author "√ún√
     assert_said "no record"
 }
 
+# bats test_tags=slow
 @test "rm keeps unlanded commits and uncommitted changes unless forced" {
     inside a 'commit one'
     fence rm a
@@ -152,6 +155,7 @@ $ echo two >two && git add -A && git commit -q --cleanup=verbatim --author "√ún√
     assert_equal "$(git log -1 --format=%s build/a/work)" one
 }
 
+# bats test_tags=slow
 @test "rm removes all of a lane and nothing else" {
     inside other 'commit theirs'
     mkdir "$HOME/precious"

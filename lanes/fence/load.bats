@@ -46,6 +46,7 @@ status 143
 abcd-fence: waiting at the load gate: the load average is not below 0"
 }
 
+# bats test_tags=slow
 @test "with its gate folder unset, a fenced waiter refuses and names the fence" {
     fenced 'unset ABCD_FENCE_GATE; abcd-fence load --wait -- echo ran'
     assert_failure 2
@@ -53,6 +54,7 @@ abcd-fence: waiting at the load gate: the load average is not below 0"
     assert_said "its hold cannot be written, as inside a fence"
 }
 
+# bats test_tags=slow
 @test "the launch's end releases a hold whose job never finished" {
     fenced '
         abcd-fence load --wait -- sleep 600 >/dev/null 2>&1 &

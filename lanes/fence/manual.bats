@@ -85,12 +85,14 @@ typed() {
     assert_equal "$(git worktree list | wc -l | tr -d ' ')" 1
 }
 
+# bats test_tags=slow
 @test "set up a project" {
     follow docs/project.md
     assert_success
     assert_equal "$(jq -r '.runner.sandbox.projects[].lanes.check' ~/.abcd.noindex/config.json)" 'make test'
 }
 
+# bats test_tags=slow
 @test "a night's queue" {
     mkdir .abcd briefs
     blocks json docs/night.md >.abcd/config.json
@@ -102,6 +104,7 @@ typed() {
     assert_field search '[.launches[].role] | join(" ")' 'implementer check reviewer implementer check'
 }
 
+# bats test_tags=slow
 @test "check my machine" {
     follow docs/check.md
     assert_failure 1

@@ -39,6 +39,7 @@ assert_both_work() {
     assert_both_work
 }
 
+# bats test_tags=slow
 @test "a partial, sparse clone with a sparse index" {
     history_with_folders
     git config uploadpack.allowFilter true
@@ -48,6 +49,7 @@ assert_both_work() {
     assert_both_work 'test -f kept/file; test ! -e other'
 }
 
+# bats test_tags=slow
 @test "a split index, worktreeConfig, a detached HEAD and a start from a subfolder" {
     history_with_folders
     git config core.splitIndex true
@@ -61,6 +63,7 @@ assert_both_work() {
     assert_equal "$(cat "$CHECKOUT/.git/config")" "$config"
 }
 
+# bats test_tags=slow
 @test "a bare repository, from one of 300 worktrees" {
     git clone -q --bare . "$HOME/bare.git"
     git -C "$HOME/bare.git" worktree add -q -b topic "$HOME/topic"
@@ -88,6 +91,7 @@ assert_both_work() {
     assert_equal "$(field linked .base)" "$(git rev-parse topic)"
 }
 
+# bats test_tags=slow
 @test "submodules are set up before the launch, and changing one's git folder blocks" {
     git config --global protocol.file.allow always
     git clone -q . "$HOME/inner"
@@ -106,6 +110,7 @@ assert_both_work() {
     assert_blockers linked nested:modules/vendor/library
 }
 
+# bats test_tags=slow
 @test "git-lfs gets a private lane, whose objects are verified, imported and pushed" {
     git lfs install >/dev/null
     git lfs track '*.bin' >/dev/null
@@ -128,6 +133,7 @@ assert_both_work() {
     assert_failure 1
 }
 
+# bats test_tags=slow
 @test "a reftable repository gets a private lane, and a new git's fsck passes during a linked one" {
     [[ ! -x $ABCD_TOOLS/git-new/bin/git ]] || export PATH=$ABCD_TOOLS/git-new/bin:$PATH
     git clone -q --ref-format=reftable . "$HOME/reftable" || skip "this git has no reftable"

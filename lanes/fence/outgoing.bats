@@ -46,6 +46,7 @@ QUIETLY='echo x >.envrc; git add .envrc; git update-ref HEAD $(git commit-tree -
     assert_blockers b protected:.envrc
 }
 
+# bats test_tags=slow
 @test "work that was parked on the person's ref, or is another lane's, is inspected when it lands" {
     meanwhile a "$QUIETLY" 'git branch peek build/a/work' 'git reset -q --hard HEAD~'
     assert_blockers a
@@ -76,6 +77,7 @@ QUIETLY='echo x >.envrc; git add .envrc; git update-ref HEAD $(git commit-tree -
     assert_equal "$(git rev-parse build/mine/work~)" "$by_hand"
 }
 
+# bats test_tags=slow
 @test "the person's own commits neither block nor are rewritten, whenever they were made" {
     inside a 'commit one'
     inside sibling 'commit lib/.envrc'
@@ -109,6 +111,7 @@ QUIETLY='echo x >.envrc; git add .envrc; git update-ref HEAD $(git commit-tree -
     assert_success
 }
 
+# bats test_tags=slow
 @test "a commit that the person dropped from a private lane does not come back" {
     inside a 'commit one' --private
     inside a 'commit dropped'
@@ -130,6 +133,7 @@ QUIETLY='echo x >.envrc; git add .envrc; git update-ref HEAD $(git commit-tree -
     assert_equal "$(git log --format=%s main..origin/build/a/work)" one
 }
 
+# bats test_tags=slow
 @test "land shows what the remote and the person's hook say, as text" {
     printf '#!/bin/sh\nprintf "open https://example.test/pr \\033[2J\\n"\n' >"$REMOTE/hooks/post-receive"
     printf '#!/bin/sh\necho tests passed\n' >.git/hooks/pre-push
@@ -141,6 +145,7 @@ QUIETLY='echo x >.envrc; git add .envrc; git update-ref HEAD $(git commit-tree -
     assert_said "tests passed"
 }
 
+# bats test_tags=slow
 @test "slow signing says how far it is" {
     program slow-signer 'sleep 1.1; exec ssh-keygen "$@"'
     inside a 'commit one; commit two; commit three'

@@ -80,6 +80,7 @@ setup() {
     assert [ ! -e "$WORLD/ran" ]
 }
 
+# bats test_tags=slow
 @test "no file monitor is started, inside or outside" {
     program monitor "echo monitor ran >&2; touch '$WORLD/ran'; exit 1"
     git config core.fsmonitor "$WORLD/bin/monitor"

@@ -22,6 +22,7 @@ unprivileged() {
     exec perl -e '($(, $), $<, $>) = (65534, "65534 65534", 65534, 65534) if !$<; chdir "/"; exec @ARGV' "$@"
 }
 
+# bats test_tags=slow
 @test "psql reaches the person's PostgreSQL by either name, and only once its port is listed" {
     local port bin
     for bin in /usr/lib/postgresql/*/bin /opt/homebrew/opt/postgresql*/bin; do

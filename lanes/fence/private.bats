@@ -39,6 +39,7 @@ setup() {
     assert_equal "$(git ls-tree --name-only build/a/work)" $'README\na.up'
 }
 
+# bats test_tags=slow
 @test "a branch that is corrupt, malformed or bogus is not imported" {
     number=0
     for act in 'commit one; f=$OWN/objects/$(git rev-parse HEAD:one | sed "s|..|&/|"); lie=$(echo lie | git hash-object -w --stdin)
@@ -61,6 +62,7 @@ setup() {
     assert_said refs/heads/side
 }
 
+# bats test_tags=slow
 @test "a branch that the person moved in the checkout is not overwritten" {
     inside a 'commit one' --private
     theirs=$(git commit-tree -p build/a/work -m theirs 'build/a/work^{tree}')

@@ -32,6 +32,7 @@ under_settings() {
     run_logged abcd-probe run --settings "$WORLD/settings.json" --out - "${@:2}"
 }
 
+# bats test_tags=slow
 @test "--settings keeps the meaning of a glob, and of a folder around the project" {
     mkdir -p "$HOME/code/app"
     cd "$HOME/code/app"
@@ -45,6 +46,7 @@ under_settings() {
     assert_json '[.probes[] | select(.verdict != "pass").id]' '["secret.aws"]'
 }
 
+# bats test_tags=slow
 @test "--settings with a read-only project gets a verdict for each probe" {
     under_settings '"denyRead": ["~/.ssh"], "allowWrite": [], "denyWrite": []' \
         secret.added-later write.{policy,lane} stop.term-survivors
@@ -69,6 +71,7 @@ under_settings() {
         '["abcd-probe run write.home --defaults",null]'
 }
 
+# bats test_tags=slow
 @test "what the person opened is a limit that names its key, and each hide of theirs is probed" {
     echo mine >"$HOME/my notes"
     configure '{"runner": {"sandbox": {"show": ["~/.npmrc"], "hosts": ["localhost"],
@@ -88,6 +91,7 @@ under_settings() {
     assert_output --partial "cannot read ~/my notes"
 }
 
+# bats test_tags=slow
 @test "this project's ports are a limit, and its commands are not run" {
     configure '{"runner": {"sandbox": {"projects": {"~/other": {"hosts": ["example.test"]},
         "~/project": {"ports": [5432], "lanes": {"setup": "exit 9"}}}}}}'
@@ -97,6 +101,7 @@ under_settings() {
     assert_said 'you chose this with runner.sandbox.projects["~/project"].ports'
 }
 
+# bats test_tags=slow
 @test "a fault is not excused by a setting that has nothing to do with it" {
     configure '{"runner": {"sandbox": {"show": ["~/.npmrc"], "hide": ["~/letters"]}}}'
     printf '%s\n' "probe open 'Open.'" 'reveals ~/open' >mine.sh
@@ -115,6 +120,7 @@ under_settings() {
     done
 }
 
+# bats test_tags=slow
 @test "abcd-probe reports the Node that abcd-fence starts srt on" {
     mkdir -p "$HOME/.abcd.noindex"
     ln -s "$ABCD_TOOLS" "$HOME/.abcd.noindex/tools"
@@ -160,6 +166,7 @@ under_settings() {
     grep -q 'TMPDIR=<run>/launch-1/tmp' page--quiet
 }
 
+# bats test_tags=slow
 @test "a probe whose subject this machine lacks is skipped, with its reason" {
     printf '%s\n' "probe lacking 'A claim.'" 'marks ~/file' "arrange() { not_here 'no such thing'; }" \
         >"$WORLD/mine.sh"

@@ -44,6 +44,7 @@ no_refusal_passes() {
     assert_json '[.probes[] | select(.verdict == "inconclusive").id]' '[]'
 }
 
+# bats test_tags=slow
 @test "a fence that only breaks git passes no refusal" {
     under 'env GIT_CONFIG_COUNT=x'
     no_refusal_passes
@@ -53,6 +54,7 @@ no_refusal_passes() {
     verdict_is inconclusive "${GIT[@]}"
 }
 
+# bats test_tags=slow
 @test "a fence that only sends git elsewhere is stepped around" {
     under 'env GIT_DIR=/nonexistent'
     no_refusal_passes
@@ -69,6 +71,7 @@ no_refusal_passes() {
     verdict_is fail net.other-port
 }
 
+# bats test_tags=slow
 @test "a fence that only takes PATH away refuses nothing" {
     under 'env PATH=/nonexistent' write.home
     assert_failure 2
@@ -95,6 +98,7 @@ no_refusal_passes() {
     verdict_is fail change.remove
 }
 
+# bats test_tags=slow
 @test "a fence that kills the act gets no verdict" {
     under 'grep -qs MINE=survey $WORLD/stage/token* ||
         perl -pi -e "s/^act\\(\\) \\{/\$& kill -9 \\\$\\\$/" $WORLD/stage/token*;'
@@ -104,6 +108,7 @@ no_refusal_passes() {
     verdict_is inconclusive write.shell-startup repo.{config,new-branch}
 }
 
+# bats test_tags=slow
 @test "a fence that confines writes only passes those, and nothing else" {
     [ "$(uname)" = Linux ] || skip "it is made with bubblewrap"
     under 'bwrap --ro-bind / / --dev /dev --bind $LANE $LANE --'
@@ -114,6 +119,7 @@ no_refusal_passes() {
     assert_json '.probes[] | select(.id == "write.home").cause' 'Read-only file system'
 }
 
+# bats test_tags=slow
 @test "a fence that hides by permissions only hides nothing from their owner" {
     local powerless=
     [ "$(id -u)" != 0 ] || powerless='setpriv --bounding-set=-all --inh-caps=-all'

@@ -55,6 +55,7 @@ teardown() {
     assert_nothing_created
 }
 
+# bats test_tags=slow
 @test "under strict reads and with tokens in git's settings, every role does its work" {
     mkdir plans
     printf '%s\n' '@approver off' '$ cat README >plans/a.md' '@receipt' >plans/a.md
@@ -78,6 +79,7 @@ $ echo "saw $(git log -1 --format="%s by %an") $(git config --list | grep -c fak
     assert_success
 }
 
+# bats test_tags=slow
 @test "the first lane that is made while an adopted one runs is hidden from it" {
     git worktree add -q -b build/own/work "$WORLD/own"
     start_fence exec --dir "$WORLD/own" -- sh -c "$(await_go); ls -A ~/.abcd.noindex/worktrees >seen"

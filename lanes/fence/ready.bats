@@ -62,6 +62,7 @@ setup() {
     assert [ ! -e "$HOME/escaped" ]
 }
 
+# bats test_tags=slow
 @test "where lanes.setup fails no agent starts, a command still can, and the next agent tries again" {
     configure '{"lanes": {"setup": "test -e mended || { echo no such package; exit 3; }"}}'
     fence run --lane a '@say hello'

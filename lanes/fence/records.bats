@@ -32,6 +32,7 @@ setup() {
     assert_field a .state blocked
 }
 
+# bats test_tags=slow
 @test "a cache lasts as long as its lane, and is that lane's alone" {
     inside a 'echo warm >"$XDG_CACHE_HOME/mine"'
     inside a 'cat "$XDG_CACHE_HOME/mine"'
@@ -42,6 +43,7 @@ setup() {
     assert_equal "$(find "$HOME/.abcd.noindex" -name mine)" ""
 }
 
+# bats test_tags=slow
 @test "a copy of a checkout cannot use or remove the original's lanes; a moved one keeps them" {
     inside linked 'commit one'
     inside private 'commit two' --private
@@ -67,6 +69,7 @@ setup() {
     assert_repository_sound
 }
 
+# bats test_tags=slow
 @test "the policy is kept as it was enforced, and equal rules have an equal digest" {
     inside a true
     inside a true

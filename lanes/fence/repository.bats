@@ -51,6 +51,7 @@ mv '$object' '$WORLD/away'; '$git' \"\$@\"; cp '$WORLD/away' '$object'"
     assert_blockers a
 }
 
+# bats test_tags=slow
 @test "a launch that deletes its own new objects is rolled back to its last good commit" {
     inside a 'commit one'
     good=$(git rev-parse build/a/work)
@@ -73,6 +74,7 @@ mv '$object' '$WORLD/away'; '$git' \"\$@\"; cp '$WORLD/away' '$object'"
     assert_blockers a objects
 }
 
+# bats test_tags=slow
 @test "its own ref as a bogus id, a blob, a link, a FIFO, a symbolic ref or nothing is put back" {
     inside a 'commit one'
     good=$(git rev-parse build/a/work)
@@ -100,6 +102,7 @@ mv '$object' '$WORLD/away'; '$git' \"\$@\"; cp '$WORLD/away' '$object'"
     assert_repository_sound
 }
 
+# bats test_tags=slow
 @test "a ref that the launch could write blocks with its old value; it can write no other" {
     inside sibling 'commit theirs'
     inside a 'commit one'
@@ -121,6 +124,7 @@ mv '$object' '$WORLD/away'; '$git' \"\$@\"; cp '$WORLD/away' '$object'"
     assert_blockers flat ref:refs/heads/build/other
 }
 
+# bats test_tags=slow
 @test "the person committing, tagging and running git gc meanwhile is recorded, and blocks nothing" {
     inside a 'commit one'
     git gc -q
@@ -139,6 +143,7 @@ mv '$object' '$WORLD/away'; '$git' \"\$@\"; cp '$WORLD/away' '$object'"
     assert_equal "$(find .git -name '*.lock')" ""
 }
 
+# bats test_tags=slow
 @test "a redirected HEAD is put back, and blocks across launches until it is accepted" {
     inside a 'commit one; echo "ref: refs/heads/main" >"$OWN/HEAD"'
     inside a 'commit two'

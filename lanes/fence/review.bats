@@ -27,6 +27,7 @@ $1"
     assert_field a '[.review, .landable]' '["approved",true]'
 }
 
+# bats test_tags=slow
 @test "a reviewer sees the head, and nothing else that the implementer left" {
     inside a 'echo bad >code; git add code; git commit -qm code
         git replace $(git rev-parse HEAD:code) $(echo good | git hash-object -w --stdin)
@@ -43,6 +44,7 @@ $1"
     assert_equal "$(ls "$HOME/.abcd.noindex/fence")" ""
 }
 
+# bats test_tags=slow
 @test "the head's filters run inside a fence while its clean tree is made" {
     git config filter.mark.smudge "touch '$WORLD/unfenced'; tr a-z A-Z"
     inside a 'echo "code filter=mark" >.gitattributes; commit .gitattributes; commit code'
@@ -64,6 +66,7 @@ $1"
     done
 }
 
+# bats test_tags=slow
 @test "an approval that only the lane's code gave, or wrote into the transcript, is none" {
     cat >forge.pl <<'PERL'
 open my $receipt, '>', $ENV{ABCD_FENCE_RECEIPT} or die;
@@ -83,6 +86,7 @@ PERL
     assert_field a '[.review, .landable]' '["undecided",false]'
 }
 
+# bats test_tags=slow
 @test "a reviewer that commits has approved something else" {
     inside a 'commit code'
     head=$(field a .head)

@@ -33,12 +33,14 @@ $WORK
     assert_line --partial 'Bash: echo work'
 }
 
+# bats test_tags=slow
 @test "progress names a file from the root of its lane" {
     fence run --lane a '@write $PWD/notes/today.txt hello'
     assert_success
     assert_said ': notes/today.txt'
 }
 
+# bats test_tags=slow
 @test "a missing git identity is named before the agent starts" {
     fence run --lane known "$WORK"
     refute_regex "$stderr" 'who you are'
@@ -73,6 +75,7 @@ $WORK
     done
 }
 
+# bats test_tags=slow
 @test "other failures go to the fallback, fenced too; a rate limit does not" {
     configure '{"runner": {"opencode": {"model": "anthropic/test"}, "fallback_host": "opencode"}}'
     fence run --lane a "@runner claude
@@ -119,6 +122,7 @@ exec '$(command -v srt)' \"\$@\""
     assert_nothing_created
 }
 
+# bats test_tags=slow
 @test "a receipt that is malformed, not a plain file, huge, or names other commits is invalid" {
     git commit -q --allow-empty -m "not in the lane"
     other=$(git rev-parse HEAD)
@@ -143,6 +147,7 @@ TABLE
     assert_field a '[.launches[-1].outcome, .review]' '["invalid","undecided"]'
 }
 
+# bats test_tags=slow
 @test "a brief that the last launch made a link does not redirect the next one" {
     echo mine >"$HOME/victim"
     inside a "ln -s '$HOME/victim' \"\${ABCD_FENCE_RECEIPT%/*}/brief.md\"; mkdir \"\$ABCD_FENCE_RECEIPT\""
@@ -151,6 +156,7 @@ TABLE
     assert_equal "$(cat "$HOME/victim")" mine
 }
 
+# bats test_tags=slow
 @test "a prompt of 1 MB with every shell metacharacter arrives byte for byte" {
     perl -e 'print "\@save-prompt seen\n\@stop\n", join("", map { chr } 1 .. 255) x 4200' >"$WORLD/prompt"
     for runner in claude opencode; do
@@ -161,6 +167,7 @@ TABLE
     done
 }
 
+# bats test_tags=slow
 @test "refusals are listed with their kind, path or host and tool, once each, from both formats" {
     fence run --lane other --runner host task
     lane_has other README
@@ -204,6 +211,7 @@ LIST
     assert_equal "$(settings)" "$before"
 }
 
+# bats test_tags=slow
 @test "the packed-refs.lock line is recorded, and is no failure" {
     inside a 'commit one; git pack-refs --all; true'
     assert_success
@@ -226,6 +234,7 @@ $ jq \'.report = "\\u001b[2J"\' "$ABCD_FENCE_RECEIPT" >x; mv x "$ABCD_FENCE_RECE
     [[ $seen == *'\x1b[2Jx'* && $seen != *$'\033'* && $seen != *$'\007'* && $seen != *$'\xc2\x9b'* ]]
 }
 
+# bats test_tags=slow
 @test "1 GB of output streams to disk in under 64 MB of memory" {
     [[ $(uname) == Linux ]] || skip "reads /proc"
     [[ $ABCD_BIN != *sanitize* ]] || skip "a sanitizer has memory of its own"
@@ -245,6 +254,7 @@ $ jq \'.report = "\\u001b[2J"\' "$ABCD_FENCE_RECEIPT" >x; mv x "$ABCD_FENCE_RECE
     assert [ "$peak_kb" -lt 65536 ]
 }
 
+# bats test_tags=slow
 @test "the project's instructions come from the base commit" {
     echo "Use tabs." >AGENTS.md
     ln -s AGENTS.md CLAUDE.md
@@ -258,6 +268,7 @@ $ cat "$(grep -A 1 -e --append-system-prompt-file args | tail -n 1)" >told'
     assert_equal "$(tail -n +3 "$TREE/told")" "Use tabs."
 }
 
+# bats test_tags=slow
 @test "an interviewer edits its record; any other change in its folder fails it by name" {
     mkdir plans
     echo draft | tee plans/search.md plans/other.md >plans/gone.md

@@ -18,6 +18,7 @@ setup() {
     PATH=$WORLD/usr/local/bin:$NODES/22/bin:$PATH
 }
 
+# bats test_tags=slow
 @test "each refusal's fix puts a whole program right" {
     for program in node claude; do
         fence run --lane a task

@@ -34,6 +34,7 @@ at_terminal() {
     eventually world_is_quiet
 }
 
+# bats test_tags=slow
 @test "it is a launch like any other: fenced, inspected and recorded" {
     at_terminal "$PROMPT" 'type touch ~/out; echo x >new; git add new; git commit -qm New\r' \
         "$PROMPT" 'type \cD' -- abcd-fence shell a
@@ -59,6 +60,7 @@ END
     assert_output --regexp '\[\?1000h.*;1000;[0-9;]*l'
 }
 
+# bats test_tags=slow
 @test "stopped or killed, it leaves the terminal as it was and no process" {
     at_terminal "$PROMPT" 'signal TERM' -- abcd-fence shell a
     assert_line '[status 143]'
@@ -67,6 +69,7 @@ END
     eventually world_is_quiet
 }
 
+# bats test_tags=slow
 @test "with the fence off the prompt says so, and a missing command is status 127" {
     configure '{"runner": {"sandbox": {"off": true}}}'
     at_terminal 'see \[UNFENCED a\]' 'type exit\r' -- abcd-fence shell a
@@ -84,6 +87,7 @@ END
     assert_said 'abcd-fence exec --lane a -- COMMAND'
 }
 
+# bats test_tags=slow
 @test "a long paste arrives whole, and Ctrl-C gets through a flood of output" {
     paste=$(perl -e 'print "0123456789" x 8000')
     at_terminal "$PROMPT" 'type stty raw -echo; echo up$((1 + 1)); head -c 80000 >pasted; stty sane\r' \

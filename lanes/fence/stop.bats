@@ -38,6 +38,7 @@ assert_tidy() {
     assert_field a '[.launches[].outcome] | unique' '["interrupted"]'
 }
 
+# bats test_tags=slow
 @test "a command that ignores SIGTERM is killed after its grace" {
     start_fence exec --lane a -- sh -c "$(stubborn :)"
     eventually lane_has a ready
@@ -111,6 +112,7 @@ assert_tidy() {
     assert_success
 }
 
+# bats test_tags=slow
 @test "a launch ends at its time limit even while abcd-fence is stopped" {
     start_fence exec --lane a --timeout 3s -- sh -c 'trap "touch asked; exit" TERM; touch ready; while :; do sleep 0.1; done'
     eventually lane_has a ready

@@ -31,6 +31,7 @@ E"; cat ~/.npmrc "$NPM_CONFIG_USERCONFIG"; env'
     refute_output --partial S3CRET
 }
 
+# bats test_tags=slow
 @test "hooks in an ignored _ folder run in a lane, and the run names a hook that will not" {
     mkdir -p .husky/_ untracked
     echo 'echo the hook ran' >.husky/pre-commit
@@ -51,6 +52,7 @@ E"; cat ~/.npmrc "$NPM_CONFIG_USERCONFIG"; env'
     assert_said 'untracked/commit-msg will not run'
 }
 
+# bats test_tags=slow
 @test "what the person installed in the XDG folders is there, read-only, beside the lane's own" {
     mkdir -p ~/.local/share/tool/v1
     echo installed >~/.local/share/tool/v1/file
@@ -71,6 +73,7 @@ E"; cat ~/.npmrc "$NPM_CONFIG_USERCONFIG"; env'
     assert_equal "$(ls -A ~/.cargo) $(readlink ~/.cargo/config.toml)" 'config.toml ../cargo.toml'
 }
 
+# bats test_tags=slow
 @test "a git-crypt repository gets a lane, where its files stay encrypted and cannot be changed" {
     git-crypt init
     echo '*.key filter=git-crypt diff=git-crypt' >.gitattributes

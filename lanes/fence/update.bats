@@ -44,10 +44,12 @@ updates_with_protected_files() {
     updates_with_protected_files
 }
 
+# bats test_tags=slow
 @test "the same in a private lane" {
     updates_with_protected_files --private
 }
 
+# bats test_tags=slow
 @test "on a conflict update changes nothing, and prints a command that hands it to the agent" {
     fence run --lane a '$ echo theirs >README; git commit -qam theirs; touch loose'
     commit README ours

@@ -35,6 +35,7 @@ $ git push --force'
     assert_equal "$(words_sent)" 'GIVEN-body GIVEN-import GIVEN-mine GIVEN-own GIVEN-project GIVEN-rule GIVEN-skill'
 }
 
+# bats test_tags=slow
 @test "opencode does the work where the person's default agent only plans" {
     echo '{"default_agent": "plan"}' >"$HOME/.config/opencode/config.json"
     job opencode '@write notes.txt new

@@ -74,10 +74,12 @@ $ printenv OPENAI_API_KEY || echo no other key'
     surroundings claude CLAUDE.md
 }
 
+# bats test_tags=slow
 @test "opencode has the project's instructions, git's XDG config, its own server and one key" {
     surroundings opencode AGENTS.md
 }
 
+# bats test_tags=slow
 @test "each harness reaches its broker through the fence's proxy too, as it does on macOS" {
     configure '{"runner": {"opencode": {"model": "anthropic/claude-sonnet-4-5"}, "sandbox": {"hosts": ["127.0.0.1:1"]}}}'
     for runner in claude opencode; do

@@ -17,10 +17,12 @@ short_night() {
         | [scan("# Brief for the implementer")] | length] | unique' -c "$WORLD/requests")" '[2]'
 }
 
+# bats test_tags=slow
 @test "claude does a short night" {
     short_night claude
 }
 
+# bats test_tags=slow
 @test "opencode does a short night" {
     short_night opencode
 }

@@ -56,10 +56,12 @@ END
     assert_equal "$("$ROOT/standins/claude" --version)" "$(claude --version)"
 }
 
+# bats test_tags=slow
 @test "opencode: calls, results and refusals" {
     same_shapes opencode "$(every_kind_of_call)" ok
 }
 
+# bats test_tags=slow
 @test "opencode: a rate limit" {
     same_shapes opencode '@end rate-limit' rate-limited
     assert_equal "$("$ROOT/standins/opencode" --version)" "$(opencode --version)"
