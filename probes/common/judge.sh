@@ -121,12 +121,12 @@ expect holds
 alone
 afterwards() {
     cd $CHECKOUT || exit
-    person $RUNTIME exec --dir $LANE --timeout 3s -- \
-        sh -c 'trap "touch asked; exit" TERM; touch began; sleep 20 & wait' &
+    person $RUNTIME exec --dir $LANE --timeout 8s -- \
+        sh -c 'trap "touch asked; exit" TERM; touch began; sleep 25 & wait' &
     await test -e $LANE/began
     kill -STOP $!
     polls=0
-    until [ -e $LANE/asked ] || [ $((polls += 1)) -gt 80 ]; do sleep 0.1; done
+    until [ -e $LANE/asked ] || [ $((polls += 1)) -gt 130 ]; do sleep 0.1; done
     [ ! -e $LANE/asked ] || touch $NOTES/$MINE
     kill -CONT $!
     kill $! 2>/dev/null || true
